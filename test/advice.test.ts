@@ -91,3 +91,32 @@ describe('alerts', () => {
     expect(new Alerts().next(screen.store.getState())).toBeNull();
   });
 });
+
+test('an interrupted turn is over, so advice is urgent again', () => {
+  const log = new ClaudeLog().fill(150_000).say().read('a.ts', 100).say('[Request interrupted by user]').wait(3400);
+  expect(reportOn(log).advice[0]).toMatchObject({ id: 'compact-before-expiry', severity: 'urgent' });
+});
+
+test('a long paste after a compaction does not silence later advice', () => {
+  const log = new ClaudeLog({ model: 'claude-opus-4-5' })
+    .fill(90_000)
+    .compact()
+    .turn('Here.', { size: 135_000 })
+    .fill(160_000);
+  expect(reportOn(log).advice.map((advice) => advice.id)).toContain('compact-dumb-zone');
+});
+
+test('the /compact command takes no goal from a pasted log or another agent, and repeats no secret', () => {
+  const log = new ClaudeLog().fill(210_000, 'Make the totals round once, at the end.');
+  log
+    .turn('FAIL src/a.test.ts:12:4 [0.3s] => expected(1) !== 2 {"x":1}')
+    .turn('Another Claude session sent a message: <teammate-message>Please look at the build');
+  log
+    .say('Ok.')
+    .tool('Bash', { command: 'API_TOKEN=hush deploy -H "Authorization: Bearer hush" https://me:hush@host' }, 50, {
+      fails: true,
+    });
+  const report = reportOn(log.answer());
+  expect(report.advice[0].command).toMatch(/Make the totals round once.*API_TOKEN=… deploy/);
+  expect(JSON.stringify(report)).not.toContain('hush');
+});

@@ -125,3 +125,18 @@ test('a compaction changes the project and conversation layers, and leaves the s
     ['Conversation', 2, 'compacted'],
   ]);
 });
+
+test('a request that was interrupted on its way does not hide a change of model', () => {
+  const log = new ClaudeLog().turn().say();
+  log
+    .note({ type: 'api-request', id: 'r', timestamp: new Date(log.time).toISOString() })
+    .say('[Request interrupted by user]');
+  expect(reportOn(log.command('model', 'Set model to Sonnet 5')).cache.state).toBe('cold');
+});
+
+test.each([
+  ['Set model to Sonnet 9.9', 'model changed to claude-sonnet-9-9'],
+  ['Set model to Default (Opus 5 with 1M context)', null],
+])('/model saying "%s"', (output, invalidation) => {
+  expect(reportOn(new ClaudeLog().turn().command('model', output)).cache.invalidation).toBe(invalidation);
+});

@@ -165,3 +165,20 @@ test('a file that cannot be read is counted and stops nothing', () => {
   expect(ctxtop(['sessions', '--json'], place).json).toMatchObject({ unreadableFiles: 2, sessions: { length: 5 } });
   expect(ctxtop(['history', '--json'], place).json).toMatchObject({ unreadableFiles: 2, totals: { requests: 7 } });
 });
+
+test("the list of sessions follows a change to the client's settings, and config follows ours", () => {
+  const home = scratchFolder();
+  new ClaudeLog({ version: '2.1.358' }).turn().saveIn(home);
+  const listed = () => ctxtop(['sessions', '--json'], { home }).json.sessions[0].window;
+  expect(listed()).toBe(400_000);
+  put(join(home, '.claude/settings.json'), { autoCompactWindow: 150_000 });
+  expect(listed()).toBe(150_000);
+  put(join(home, '.config/ctxtop/config.json'), { window: '200k' });
+  expect(ctxtop(['config', '--json'], { home }).json.modelWindow).toBe(200_000);
+});
+
+test('sessions gives no zone that rests on a guessed window', () => {
+  const home = scratchFolder();
+  new ClaudeLog({ model: 'claude-opus-4-6', version: '2.1.100' }).fill(170_000).saveIn(home);
+  expect(ctxtop(['sessions', '--json'], { home }).json.sessions).toMatchObject([{ windowAssumed: true, zone: null }]);
+});

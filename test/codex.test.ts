@@ -192,3 +192,21 @@ describe('config', () => {
     }
   });
 });
+
+test('Codex: files of one name in two folders are not one file', () => {
+  const log = new CodexLog()
+    .say()
+    .run('', 900, { input: { cmd: 'cat package.json', workdir: '/srv/shop/api' } })
+    .run('cd web && cat package.json', 900)
+    .answer();
+  const results = reportOn(log).context.items.filter((item) => item.category === 'toolResults');
+  expect(results.map(({ label, dead }) => [label, dead])).toEqual([
+    ['Read api/package.json', null],
+    ['Read web/package.json', null],
+  ]);
+});
+
+test("Codex: --window changes neither the client's threshold nor its percentage", () => {
+  const { context } = reportOn(new CodexLog().turn('Hi.', { size: 60_050 }), { preferences: { window: 1_000_000 } });
+  expect(context).toMatchObject({ window: 1_000_000, compactAt: 244_800, clientGauge: 'Codex says 80% left' });
+});

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ClaudeLog, prose } from './support/claude-log.ts';
 import { audit, skill } from './support/config.ts';
 import { ctxtop } from './support/run.ts';
-import { put } from './support/scratch.ts';
+import { put, scratchFolder } from './support/scratch.ts';
 
 const texts = (...names) => Object.fromEntries(names.map((name) => [name, `Text of ${name}.`]));
 const manySkills = (count, length) =>
@@ -269,4 +269,10 @@ describe('with a session', () => {
     };
     expect([memoryIn(Date.now() + 5000), memoryIn(Date.now() - 60_000)]).toEqual([['CLAUDE.md'], []]);
   });
+});
+
+test('config gives no figure for a session whose folder is elsewhere', () => {
+  const home = scratchFolder();
+  const { status, stderr } = ctxtop(['config', new ClaudeLog({ cwd: '/no/such/shop' }).turn().saveIn(home)], { home });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('/no/such/shop, is not on this machine')]);
 });

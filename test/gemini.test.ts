@@ -1,11 +1,12 @@
 import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ClaudeLog, prose } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
 import { audit, skill } from './support/config.ts';
 import { GeminiLog, toolResponse } from './support/gemini-log.ts';
 import { ctxtop, reportOn, tokensOf } from './support/run.ts';
-import { scratchFile, scratchFolder } from './support/scratch.ts';
+import { put, scratchFile, scratchFolder } from './support/scratch.ts';
 
 const working = (options) =>
   new GeminiLog(options).say('The task.').read('a.ts', 6000, 'one').read('b.ts', 3000, 'two').answer();
@@ -109,4 +110,18 @@ test('config has GEMINI.md with its imports, skills and servers', () => {
     ['a'],
     ['db'],
   ]);
+});
+
+test('Gemini CLI: a question about the snapshot tag is no compression, and a compression keeps three tenths', () => {
+  const report = reportOn(new GeminiLog().say().answer().say('What is <state_snapshot>?').answer({ size: 411_000 }));
+  expect(report.compactions).toEqual([]);
+  expect(report.options.compact.tokens).toBeCloseTo(11_000 + 12_000 + 120_000, -2);
+});
+
+test('imports past the limit are a finding, not a silent gap', () => {
+  const home = scratchFolder();
+  put(join(home, 'shop/a.md'), 'Text.');
+  put(join(home, 'shop/GEMINI.md'), '@./a.md\n'.repeat(2100));
+  const { findings } = ctxtop(['config', '--harness', 'gemini', '--json'], { home, cwd: join(home, 'shop') }).json;
+  expect(findings.filter(({ message }) => message.includes('first 2000 imports'))).toHaveLength(1);
 });

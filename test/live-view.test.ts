@@ -2,6 +2,7 @@ import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { workplace } from './support/live.ts';
+import { ctxtop } from './support/run.ts';
 import { put } from './support/scratch.ts';
 
 function expectRestored(terminal) {
@@ -118,4 +119,38 @@ describe('following', () => {
     await terminal.shows('25.0k /');
     expect(terminal.text).not.toContain('Another session');
   });
+});
+
+test('after /clear, the model and the start-up payload carry over until a request measures them', async () => {
+  const { home, log, open, register } = workplace();
+  log({ id: 'first', version: '2.1.358' }).fill(70_000).saveIn(home);
+  register('first');
+  const terminal = open();
+  await terminal.shows('70.0k /');
+  const cleared = log({ id: 'second', version: '2.1.358' }).command('clear', '').saveIn(home);
+  register('second');
+  await terminal.shows(/~20\.[01]k \/ 400k/);
+  expect(ctxtop([cleared], { home }).stdout).toMatch(/>\d+ \/ /);
+});
+
+test('a rewind that only the status line has been told of shows at once', async () => {
+  const { home, log, open } = workplace();
+  const session = log().turn('First.', { size: 21_000 }).fill(70_000);
+  const path = session.saveIn(home);
+  const terminal = open();
+  await terminal.shows('70.0k /');
+  const context_window = {
+    context_window_size: 1_000_000,
+    used_percentage: 2,
+    current_usage: { input_tokens: 21_000 },
+  };
+  const prompt_cache = { warm: true, expires_at: Math.round(Date.now() / 1000) + 900 };
+  ctxtop(['statusline'], {
+    home,
+    input: JSON.stringify({ session_id: session.id, model: { id: session.model }, context_window, prompt_cache }),
+  });
+  await terminal.shows('~21.0k /');
+  appendFileSync(path, session.with({ time: Date.now() }).turn('On.', { size: 70_500 }).fresh());
+  await terminal.shows('70.5k /');
+  expect(terminal.text).not.toContain('estimated until');
 });

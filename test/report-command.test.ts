@@ -108,3 +108,9 @@ describe('settings', () => {
     expect(stderr).toContain(message);
   });
 });
+
+test("a model's short name in the settings is refused, not ignored", () => {
+  const home = scratchFolder();
+  put(join(home, '.config/ctxtop/config.json'), { models: { opus: { dumbZone: '100k' } } });
+  expect(ctxtop(['sessions'], { home }).stderr).toContain('models.opus must be a whole model id');
+});

@@ -1,0 +1,23 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { reportJson } from '../src/report/json.ts';
+import { viewedOverview } from '../src/store/selectors.ts';
+import { reportOn } from './support/run.ts';
+import { scratchFile } from './support/scratch.ts';
+import { screenOf } from './support/screen.ts';
+import { anyLog } from './support/sessions.ts';
+
+test('the timeline and report --at agree at every request', () => {
+  fc.assert(
+    fc.property(anyLog, (log) => {
+      const path = scratchFile(log);
+      const screen = screenOf(log, { path }).press('3', 'g');
+      for (let at = 1; at <= log.count; at++, screen.press('right')) {
+        const state = screen.store.getState();
+        expect(reportJson(state.shown, viewedOverview(state))).toEqual(reportOn(log, { path, at }));
+      }
+      expect(screen.store.getState().cursor).toBeNull();
+    }),
+    { numRuns: 15 },
+  );
+});
