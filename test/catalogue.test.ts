@@ -10,7 +10,7 @@ import { CodexLog } from './support/codex-log.ts';
 import { GeminiLog } from './support/gemini-log.ts';
 import { ctxtop, invocationFor, reportOn } from './support/run.ts';
 import { put, scratchFile, scratchFolder } from './support/scratch.ts';
-import { anyLog } from './support/sessions.ts';
+import { ANY_LOG, anyLog } from './support/sessions.ts';
 import { Terminal } from './support/terminal.ts';
 
 const DAY = 86_400_000;
@@ -66,7 +66,7 @@ describe('sessions', () => {
 
   test("a glance at a file's two ends finds the last request that a whole reading finds", () => {
     fc.assert(
-      fc.property(anyLog, (log) => {
+      fc.property(ANY_LOG['claude-code'], (log) => {
         const path = scratchFile(log);
         const { contextTokens, sentAt } = glance(path, HARNESSES[0]).requests.at(-1);
         expect({ contextTokens, time: new Date(sentAt).toISOString() }).toEqual(
@@ -86,6 +86,12 @@ describe('history', () => {
     expect(ctxtop(['history', '--json', '--since', '7d'], place).json.totals.requests).toBe(6);
     expect(ctxtop(['history', '--json', '--here'], place).json.totals.requests).toBe(4);
     expect(ctxtop(['history'], place).stdout).toMatch(/1 request\s+with\s+no\s+known\s+price/);
+  });
+
+  test('counts the requests from the dumb zone on, and none that are only fading', () => {
+    const home = scratchFolder();
+    new ClaudeLog().turn('A.', { size: 199_999 }).turn('B.', { size: 200_000 }).saveIn(home);
+    expect(ctxtop(['history', '--json'], { home }).json.totals).toMatchObject({ requests: 2, dumbZoneRequests: 1 });
   });
 
   test("its totals are the sum of a session's report, with and without the cache", () => {

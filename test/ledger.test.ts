@@ -42,6 +42,16 @@ describe('sizes', () => {
     expect(tokensOf(report, 'prompts')).toBeLessThan(20);
   });
 
+  test.each([
+    [1.5, false],
+    [1.8, true],
+  ])('a result that measures %f times its estimate leaves growth unattributed: %s', (times, isUnattributed) => {
+    const log = new ClaudeLog().turn().say(prose(8000));
+    const { tokens, pendingTokens } = reportOn(log).context;
+    const report = reportOn(log.answer({ size: Math.round(tokens + pendingTokens * times) }));
+    expect(tokensOf(report, 'unattributed') > 0).toBe(isUnattributed);
+  });
+
   test('an unmarked shrink takes the thinking first', () => {
     const log = new ClaudeLog().say().read('a.ts', 5000, { id: 'one' }).answer(thinking(8000)).turn();
     expect(tokensOf(reportOn(log), 'thinking')).toBe(8000);
@@ -84,6 +94,14 @@ describe('changes of course', () => {
     const before = log.mark();
     const report = reportOn(log.say().read('big.ts', 9000, { id: 'gone' }).answer().with(before).turn('Again.'));
     expect([tokensOf(report, 'gone'), tokensOf(report, 'unattributed'), report.requests.length]).toEqual([0, 0, 4]);
+  });
+
+  test('a reply that hangs from an earlier prompt is a retry, and the first attempt leaves the window', () => {
+    const log = new ClaudeLog().turn().say('Again.');
+    const retry = log.mark();
+    const report = reportOn(log.read('a.ts', 5000, { id: 'first' }).answer().with(retry).answer());
+    expect(report.context.items.map((item) => item.label).slice(1)).toEqual(['Go on.', 'All set.', 'Again.']);
+    expect(report.cache.layers.at(-1).lastChange.reason).toBe('rewound');
   });
 
   test('cleared tool results leave the window', () => {

@@ -1,14 +1,15 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { HARNESSES } from '../src/harnesses/index.ts';
 import { surroundingsOf } from '../src/harnesses/subject.ts';
 import { Transcript } from '../src/harnesses/transcript.ts';
 import { reportJson } from '../src/report/json.ts';
 import { describeContext, overviewAt } from '../src/session/overview.ts';
+import { ClaudeLog } from './support/claude-log.ts';
 import { invocationFor, reportOn } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
-import { anyLog } from './support/sessions.ts';
+import { EACH_HARNESS } from './support/sessions.ts';
 
 const sum = (list) => list.reduce((total, entry) => total + entry.tokens, 0);
 
@@ -18,53 +19,66 @@ function reportOfTranscript(transcript, now) {
   return reportJson(subject, overviewAt(describeContext(subject.session, surroundings), now));
 }
 
-test('the breakdown adds up to what the provider measured, at any request', () => {
-  fc.assert(
-    fc.property(anyLog, fc.nat(), (log, pick) => {
-      const at = (pick % log.count) + 1;
-      for (const { context, requests } of [reportOn(log), reportOn(log, { at })]) {
-        expect(sum(context.categories)).toBe(context.tokens);
-        for (const { id, tokens } of context.categories)
-          expect(sum(context.items.filter((item) => item.category === id))).toBe(tokens);
-        expect(context.items.filter((item) => !Number.isInteger(item.tokens) || item.tokens < 0)).toEqual([]);
-        if (context.measured) expect(context.tokens).toBe(requests.at(-1).contextTokens);
-      }
-    }),
-  );
+describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {
+  test('the breakdown adds up to what the provider measured, at any request', () => {
+    fc.assert(
+      fc.property(anyLog, fc.nat(), (log, pick) => {
+        const at = (pick % log.count) + 1;
+        for (const { context, requests } of [reportOn(log), reportOn(log, { at })]) {
+          expect(sum(context.categories)).toBe(context.tokens);
+          for (const { id, tokens } of context.categories)
+            expect(sum(context.items.filter((item) => item.category === id))).toBe(tokens);
+          expect(context.items.filter((item) => !Number.isInteger(item.tokens) || item.tokens < 0)).toEqual([]);
+          if (context.measured) expect(context.tokens).toBe(requests.at(-1).contextTokens);
+        }
+      }),
+    );
+  });
+
+  test('a file that arrives in arbitrary pieces reads as it does whole', () => {
+    fc.assert(
+      fc.property(anyLog, fc.array(fc.nat(), { maxLength: 25 }), (log, picks) => {
+        const bytes = Buffer.from(String(log));
+        const path = scratchFile('');
+        const transcript = new Transcript(path, HARNESSES);
+        let written = 0;
+        for (const cut of [...picks.map((pick) => pick % bytes.length).sort((a, b) => a - b), bytes.length]) {
+          appendFileSync(path, bytes.subarray(written, cut));
+          written = cut;
+          transcript.read();
+          transcript.session.present();
+        }
+        expect(reportOfTranscript(transcript, log.time)).toEqual(
+          reportOfTranscript(new Transcript(path, HARNESSES), log.time),
+        );
+      }),
+    );
+  });
+
+  test.skipIf(_harness === 'claude-code')('skimming what compactions removed changes nothing in a report', () => {
+    fc.assert(
+      fc.property(anyLog, fc.nat(), (log, cut) => {
+        // Only a file longer than the first look at it is skimmed.
+        log.records[0].padding = 'x'.repeat(70_000);
+        const path = scratchFile(
+          String(log)
+            .split('\n')
+            .map((line, index) => (index === cut % log.records.length && index ? line.slice(0, -30) : line))
+            .join('\n'),
+        );
+        expect(reportOn(log, { path })).toEqual(reportOfTranscript(new Transcript(path, HARNESSES), log.time));
+      }),
+    );
+  });
 });
 
-test('a file that arrives in arbitrary pieces reads as it does whole', () => {
-  fc.assert(
-    fc.property(anyLog, fc.array(fc.nat(), { maxLength: 25 }), (log, picks) => {
-      const bytes = Buffer.from(String(log));
-      const path = scratchFile('');
-      const transcript = new Transcript(path, HARNESSES);
-      let written = 0;
-      for (const cut of [...picks.map((pick) => pick % bytes.length).sort((a, b) => a - b), bytes.length]) {
-        appendFileSync(path, bytes.subarray(written, cut));
-        written = cut;
-        transcript.read();
-        transcript.session.present();
-      }
-      expect(reportOfTranscript(transcript, log.time)).toEqual(
-        reportOfTranscript(new Transcript(path, HARNESSES), log.time),
-      );
-    }),
+test('a file that is rewritten in place, and no shorter, is read again', () => {
+  const transcript = new Transcript(scratchFile(new ClaudeLog().turn('First.', { size: 21_000 })), HARNESSES);
+  transcript.read();
+  writeFileSync(
+    transcript.path,
+    String(new ClaudeLog().turn('Other.', { size: 22_000 }).turn('More.', { size: 23_000 })),
   );
-});
-
-test('skimming what compactions removed changes nothing in a report', () => {
-  fc.assert(
-    fc.property(anyLog, fc.nat(), (log, cut) => {
-      // Only a file longer than the first look at it is skimmed.
-      log.records.unshift({ type: 'mode', sessionId: log.id, padding: 'x'.repeat(70_000) });
-      const path = scratchFile(
-        String(log)
-          .split('\n')
-          .map((line, index) => (index === cut % log.records.length && index ? line.slice(0, -30) : line))
-          .join('\n'),
-      );
-      expect(reportOn(log, { path })).toEqual(reportOfTranscript(new Transcript(path, HARNESSES), log.time));
-    }),
-  );
+  transcript.read();
+  expect(transcript.session.requests.map((request) => request.contextTokens)).toEqual([22_000, 23_000]);
 });

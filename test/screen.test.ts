@@ -2,14 +2,11 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { review } from '../src/cli/report.ts';
-import { demoConfig } from '../src/demo/config.ts';
-import { demoSessions } from '../src/demo/sessions.ts';
 import { lineText } from '../src/draw/line.ts';
 import { paint } from '../src/draw/paint.ts';
 import { reportLines } from '../src/report/text.ts';
-import { summariseSubagent } from '../src/session/subagent.ts';
 import { ClaudeLog } from './support/claude-log.ts';
-import { screenOf } from './support/screen.ts';
+import { screenOf, withEveryView } from './support/screen.ts';
 import { anyLog } from './support/sessions.ts';
 
 const KEYS = [...'1234567jjjkhlsz[]mMgGwyxa?/한', 'enter', 'enter', 'escape', 'tab', 'pageDown'];
@@ -21,18 +18,6 @@ const UNSAFE = /[\p{Cc}\u202e]|NaN|undefined|Infinity/u;
 
 function expectWithin(lines, width) {
   expect(lines.map(lineText).filter((text) => stringWidth(text) > width || UNSAFE.test(text))).toEqual([]);
-}
-
-function withEveryView(screen) {
-  const { shown, now } = screen.store.getState();
-  const resolved = demoConfig();
-  const subagents = [{ ...summariseSubagent(shown.session, shown.context.surroundings), path: '' }];
-  screen.store.setState({
-    config: { resolved, changes: [], cwd: '/demo/shop' },
-    sessions: demoSessions(now),
-    subagents,
-  });
-  return screen;
 }
 
 test('after any keys, at any size, no line is wider than the terminal or has a control code', () => {

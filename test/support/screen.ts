@@ -1,5 +1,8 @@
+import { demoConfig } from '../../src/demo/config.ts';
+import { demoSessions } from '../../src/demo/sessions.ts';
 import { lineText } from '../../src/draw/line.ts';
 import { Transcript } from '../../src/harnesses/transcript.ts';
+import { summariseSubagent } from '../../src/session/subagent.ts';
 import { FileFeed } from '../../src/store/file-feed.ts';
 import { createAppStore } from '../../src/store/store.ts';
 import { press } from '../../src/ui/keymap.ts';
@@ -32,5 +35,18 @@ export function screenOf(log, { width = 120, height = 40, path = scratchFile(log
       return screen;
     },
   };
+  return screen;
+}
+
+/** Gives the views that have feeds of their own something to show. */
+export function withEveryView(screen) {
+  const { shown, now } = screen.store.getState();
+  const resolved = demoConfig();
+  const subagents = [{ ...summariseSubagent(shown.session, shown.context.surroundings), path: '' }];
+  screen.store.setState({
+    config: { resolved, changes: [], cwd: '/demo/shop' },
+    sessions: demoSessions(now),
+    subagents,
+  });
   return screen;
 }
