@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { HARNESSES } from '../src/harnesses/index.ts';
+import { Transcript } from '../src/harnesses/transcript.ts';
 import { ClaudeLog, prose } from './support/claude-log.ts';
 import { reportOn, tokensOf } from './support/run.ts';
+import { scratchFile } from './support/scratch.ts';
 
 const thinking = (tokens) => ({
   content: [
@@ -121,4 +124,18 @@ describe('changes of course', () => {
     const report = reportOn(new ClaudeLog().fill(60_000).compact().turn(), { at: 2 });
     expect([report.context.tokens, report.requests.length, report.cache.state]).toEqual([30_078, 2, 'warm']);
   });
+});
+
+test.each([
+  ['shrinks the context', 'claude-opus-5', (log) => log.say().answer({ size: log.size - 40, read: 0 })],
+  ['drops thinking', 'claude-sonnet-4-5', (log) => log.say().answer({ ...thinking(300), size: log.size - 300 })],
+])('a request that %s adds only its own steps to the state that it follows', (_name, model, next) => {
+  const log = new ClaudeLog({ model }).turn('Start.', { ...thinking(300), size: 150_000 });
+  for (let count = 0; count < 200; count++) next(log);
+  const { requests } = new Transcript(scratchFile(log), HARNESSES).readWhole().session;
+  const steps = new Set();
+  for (const { context } of requests) for (let at = context.conversation; at; at = at.earlier) steps.add(at);
+  expect(steps.size).toBeLessThan(requests.length * 6);
+  const { context } = reportOn(log);
+  expect(context.items.reduce((sum, item) => sum + item.tokens, 0)).toBe(context.tokens);
 });

@@ -9,65 +9,52 @@ export interface Entry {
   readonly isExact: boolean;
 }
 
-/** Entries as a list that shares its older part with earlier states, so that every request's state can be kept. */
-export type Stack = { readonly entry: Entry; readonly below: Stack } | null;
-
 export function sumTokens(entries: readonly { tokens: number }[]): number {
   let sum = 0;
   for (const entry of entries) sum += entry.tokens;
   return sum;
 }
 
-export function addTotals(totals: Readonly<Totals>, entries: readonly Entry[]): Totals {
+export function addTotals(totals: Readonly<Totals>, entries: readonly Entry[], sign = 1): Totals {
   const sum = { ...totals };
-  for (const { item, tokens } of entries) sum[item.category] += tokens;
+  for (const { item, tokens } of entries) sum[item.category] += sign * tokens;
   return sum;
 }
 
 export const totalsOf = (entries: readonly Entry[]): Totals => addTotals(NO_TOKENS, entries);
 
-export function push(stack: Stack, entries: readonly Entry[]): Stack {
-  let top = stack;
-  for (const entry of entries) top = { entry, below: top };
-  return top;
-}
-
-function nodesOf(stack: Stack): NonNullable<Stack>[] {
-  const nodes = [];
-  for (let node = stack; node; node = node.below) nodes.push(node);
-  return nodes.reverse();
-}
-
-export const entriesOf = (stack: Stack): Entry[] => nodesOf(stack).map((node) => node.entry);
-
-/** A stack of `entries` that reuses as much of `earlier` as is unchanged. */
-export function restack(earlier: Stack, entries: readonly Entry[]): Stack {
-  const nodes = nodesOf(earlier);
-  let shared = 0;
-  while (shared < entries.length && nodes[shared]?.entry === entries[shared]) shared++;
-  return push(nodes[shared - 1] ?? null, entries.slice(shared));
+/** Whole numbers in proportion to the weights, or equal if there is no weight, that add up to `total` exactly. */
+export function apportion(total: number, weights: readonly number[]): number[] {
+  let sum = 0;
+  for (const weight of weights) sum += weight;
+  let weightSoFar = 0;
+  let given = 0;
+  return weights.map((weight) => {
+    weightSoFar += sum ? weight : 1;
+    const share = Math.round((total * weightSoFar) / (sum || weights.length)) - given;
+    given += share;
+    return share;
+  });
 }
 
 /** An entry that takes this much of a measured amount is as good as measured itself. */
 const DOMINANT_SHARE = 0.95;
 
-/** Resizes the chosen entries in proportion, to whole numbers that add up to `total` exactly. */
+/** Resizes the chosen entries in proportion, so that they add up to `total`. */
 export function resize(
   entries: readonly Entry[],
   isChosen: (entry: Entry) => boolean,
   total: number,
   { isMeasured = false } = {},
 ): Entry[] {
-  const chosen = entries.filter(isChosen);
-  const sum = sumTokens(chosen);
-  const whole = sum || chosen.length;
-  let weightSoFar = 0;
-  let given = 0;
+  const sizes = apportion(
+    total,
+    entries.filter(isChosen).map((entry) => entry.tokens),
+  );
+  let next = 0;
   return entries.map((entry) => {
     if (!isChosen(entry)) return entry;
-    weightSoFar += sum ? entry.tokens : 1;
-    const tokens = Math.round((total * weightSoFar) / whole) - given;
-    given += tokens;
+    const tokens = sizes[next++] as number;
     if (!isMeasured && tokens === entry.tokens) return entry;
     return { item: entry.item, tokens, isExact: isMeasured && tokens >= total * DOMINANT_SHARE };
   });

@@ -1,12 +1,13 @@
 import { resolveModel } from '../models/resolve.ts';
 import type { Tokenizer } from '../tokens/estimate.ts';
-import { type Entry, entriesOf } from './entries.ts';
+import { entriesOf } from './conversation.ts';
+import type { Entry } from './entries.ts';
 import type { FrameLayer, Item, RequestFacts } from './events.ts';
 import { recount, reframe } from './frame.ts';
 import { sizePending } from './pending.ts';
 import type { Request } from './request.ts';
 import { settle } from './settle.ts';
-import { EMPTY_WINDOW, filterWindow, rebuildWindow, type WindowState } from './window-state.ts';
+import { EMPTY_WINDOW, type WindowState, windowOf, withFrame, withoutItems } from './window-state.ts';
 
 /** A sized window, with the request that last measured its chain. */
 interface Base {
@@ -118,7 +119,7 @@ export class Ledger {
     const [from, to] = [opening.request, request].map((measured) => resolveModel(measured?.model ?? '').tokenizer);
     const frame = from && to ? recount(opening.window.frame, from, to) : opening.window.frame;
     this.#position = positionAt({
-      window: rebuildWindow(EMPTY_WINDOW, frame, kept),
+      window: windowOf(frame, kept),
       request,
       frameItems: opening.frameItems,
       change: 'compaction',
@@ -132,7 +133,7 @@ export class Ledger {
     const { base } = this.#position;
     const change = base.change === 'compaction' ? base.change : 'clearing';
     this.#position = rebase(
-      { ...base, window: filterWindow(base.window, isKept), change },
+      { ...base, window: withoutItems(base.window, (item) => !isKept(item), itemIds.size), change },
       pendingItems(this.#position).filter(isKept),
     );
   }
@@ -144,7 +145,7 @@ export class Ledger {
     const present = this.#position.base;
     // Going back to before the first request does not make the start-up payload unknown again.
     if (!base.request && present.request) {
-      base = { ...base, window: rebuildWindow(EMPTY_WINDOW, present.window.frame, []), frameItems: present.frameItems };
+      base = { ...base, window: windowOf(present.window.frame, []), frameItems: present.frameItems };
     }
     this.#position = rebase({ ...base, change: base.change ?? 'rewind' }, pendingItems(target));
   }
@@ -160,6 +161,6 @@ export class Ledger {
   #framed(tokenizer: Tokenizer): WindowState {
     const { window, frameItems } = this.#position.base;
     if (frameItems === this.#frameItems) return window;
-    return rebuildWindow(window, reframe(window.frame, this.#frameItems, tokenizer), entriesOf(window.conversation));
+    return withFrame(window, reframe(window.frame, this.#frameItems, tokenizer));
   }
 }

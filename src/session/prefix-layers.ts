@@ -1,6 +1,7 @@
 import { isSameModel } from '../models/resolve.ts';
 import { type Category, SETUP_CATEGORIES } from './categories.ts';
-import { entriesOf, sumTokens } from './entries.ts';
+import { entriesOf } from './conversation.ts';
+import { sumTokens } from './entries.ts';
 import type { Layer } from './events.ts';
 import { type Miss, missesByRequest } from './misses.ts';
 import type { ContextOverview } from './overview.ts';

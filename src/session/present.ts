@@ -5,7 +5,7 @@ import { startupEntry } from './frame.ts';
 import type { Surroundings } from './overview.ts';
 import type { Policy } from './policy.ts';
 import { type Moment, momentOf, type Session } from './session.ts';
-import { rebuildWindow } from './window-state.ts';
+import { windowOf } from './window-state.ts';
 
 export interface Predecessor {
   setup: Setup;
@@ -23,9 +23,7 @@ function beforeFirstRequest(moment: Moment, { setup, openingTokens }: Predecesso
   return {
     ...moment,
     evidence: evidence.setup.model ? evidence : { ...evidence, setup },
-    window: window.frame.length
-      ? window
-      : rebuildWindow(window, [startupEntry(Math.max(0, openingTokens - recorded))], []),
+    window: window.frame.length ? window : windowOf([startupEntry(Math.max(0, openingTokens - recorded))], []),
   };
 }
 

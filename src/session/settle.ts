@@ -1,12 +1,13 @@
 import { resolveModel } from '../models/resolve.ts';
 import { estimateBy } from '../tokens/estimate.ts';
 import { CATEGORIES } from './categories.ts';
-import { addTotals, type Entry, entriesOf, push, resize, sumTokens } from './entries.ts';
+import { entriesOf } from './conversation.ts';
+import { type Entry, resize, sumTokens, totalsOf } from './entries.ts';
 import type { RequestFacts } from './events.ts';
 import { startupEntry } from './frame.ts';
 import { isThinking, type Pending } from './pending.ts';
 import type { Request } from './request.ts';
-import { filterWindow, rebuildWindow, type WindowState } from './window-state.ts';
+import { append, scaleWindow, takeOldest, type WindowState, windowEntries, windowOf } from './window-state.ts';
 
 /** The move from one request to the next: what was in the window, what was added, and what usage then measured. */
 export interface Step {
@@ -58,46 +59,35 @@ function share(entries: readonly Entry[], isOpen: Choice, amount: number, reques
   return resize(loose ? resize(entries, isLoose, bounded) : entries, isOpen, amount, { isMeasured: true });
 }
 
-/** Clients and providers drop whole items, the oldest first. */
-function takeOldest(entries: readonly Entry[], isChosen: Choice, tokens: number): Entry[] {
-  let left = tokens;
-  return entries.map((entry) => {
-    const taken = isChosen(entry) ? Math.min(left, entry.tokens) : 0;
-    left -= taken;
-    return taken ? { item: entry.item, tokens: entry.tokens - taken, isExact: false } : entry;
-  });
+/** Takes tokens from what was added: from its thinking first, unless the error is small. */
+function shrinkAdded(entries: readonly Entry[], deficit: number): Entry[] {
+  const thinking = sumTokens(entries.filter(isThinking));
+  const fromThinking = deficit > SLACK_TOKENS ? Math.min(deficit, thinking) : 0;
+  return resize(resize(entries, isThinking, thinking - fromThinking), everything, sumTokens(entries) - deficit);
 }
 
-/** Takes tokens away from each group in turn, until enough are gone. */
-function shrink(entries: readonly Entry[], deficit: number, groups: Choice[]): Entry[] {
-  let result = [...entries];
-  let left = deficit;
-  for (const group of groups) {
-    const held = sumTokens(result.filter(group));
-    const taken = Math.min(left, held);
-    if (taken) result = group === everything ? resize(result, group, held - taken) : takeOldest(result, group, taken);
-    left -= taken;
+/** Takes away what the model is likeliest to have dropped, and only then scales the rest. */
+function shrinkWindow(state: WindowState, tokens: number, newResultTokens: number): WindowState {
+  let shrunk = state;
+  for (const category of ['thinking', 'unattributed', 'toolResults'] as const) {
+    const held = shrunk.totals[category] - (category === 'toolResults' ? newResultTokens : 0);
+    shrunk = takeOldest(shrunk, category, Math.min(shrunk.tokens - tokens, held));
   }
-  return result;
+  return scaleWindow(shrunk, tokens);
 }
 
 /** Rebuilds the window from its frame followed by its conversation, leaving out what has shrunk to nothing. */
 function fromEntries(before: WindowState, all: readonly Entry[]): WindowState {
   const conversation = all.slice(before.frame.length).filter((entry) => entry.tokens > 0);
-  return rebuildWindow(before, all.slice(0, before.frame.length), conversation);
+  return windowOf(all.slice(0, before.frame.length), conversation);
 }
 
-const allEntries = (before: WindowState, added: readonly Entry[]) => [
-  ...before.frame,
-  ...entriesOf(before.conversation),
-  ...added,
-];
+const allEntries = (before: WindowState, added: readonly Entry[]) => [...windowEntries(before), ...added];
 
 /** Clients write the start-up rows in another order than they send them. */
 function inOpeningOrder(state: WindowState): WindowState {
   const rank = ({ item }: Entry) => Math.min(CATEGORIES.indexOf(item.category), CATEGORIES.indexOf('prompts'));
-  return rebuildWindow(
-    state,
+  return windowOf(
     state.frame,
     entriesOf(state.conversation).sort((a, b) => rank(a) - rank(b)),
   );
@@ -109,11 +99,7 @@ function settleFirst({ before, pending, request, hasRecordedTools }: Step): Wind
   if (hasRecordedTools || remainder <= 0)
     return fromEntries(before, share(all, everything, request.contextTokens, request));
   const recorded = before.frame.filter(({ item }) => item.category !== 'startup');
-  return rebuildWindow(
-    before,
-    [...recorded, startupEntry(before.totals.startup + remainder)],
-    all.slice(before.frame.length),
-  );
+  return windowOf([...recorded, startupEntry(before.totals.startup + remainder)], all.slice(before.frame.length));
 }
 
 /** Whether the request is nearer to the size that it would have without the earlier thinking than with it. */
@@ -123,7 +109,7 @@ function hasLostThinking({ before, pending, request }: Step): boolean {
 }
 
 function withoutThinking(step: Step): Step {
-  const before = filterWindow(step.before, (item) => item.category !== 'thinking');
+  const before = takeOldest(step.before, 'thinking', step.before.totals.thinking);
   return {
     ...step,
     before,
@@ -133,19 +119,11 @@ function withoutThinking(step: Step): Step {
 
 function settleNext(step: Step, previous: Request): WindowState {
   const model = resolveModel(step.request.model);
-  if (model.tokenizer !== resolveModel(previous.model).tokenizer) {
-    const recounted = resize(allEntries(step.before, step.pending.entries), everything, step.request.contextTokens);
-    return fromEntries(step.before, recounted);
-  }
+  const isRecounted = model.tokenizer !== resolveModel(previous.model).tokenizer;
+  if (isRecounted && step.before.tokens + sumTokens(step.pending.entries))
+    return scaleWindow(append(step.before, step.pending.entries), step.request.contextTokens);
   const dropsThinking = model.dropsThinking && step.pending.entries.some((entry) => entry.item.opensTurn);
   const { before, pending, request } = dropsThinking && hasLostThinking(step) ? withoutThinking(step) : step;
-  const append = (added: Entry[]): WindowState => ({
-    frame: before.frame,
-    conversation: push(before.conversation, added),
-    tokens: request.contextTokens,
-    totals: addTotals(before.totals, added),
-  });
-
   const isOpen: Choice = (entry) => !pending.counted.has(entry.item);
   const open = pending.entries.filter(isOpen);
   const deficit = before.tokens + sumTokens(pending.entries) - request.contextTokens;
@@ -154,18 +132,13 @@ function settleNext(step: Step, previous: Request): WindowState {
   const isPrefixIntact = !step.opensConversation && request.cacheReadTokens >= (previous.cachedTokens || Infinity);
   const floor = sumTokens(open.filter((entry) => !entry.item.isOpaque)) * FLOOR - SLACK_TOKENS;
   if (growth >= Math.max(open.length, isPrefixIntact ? 0 : floor))
-    return append(share(pending.entries, isOpen, growth, request));
-  if (isPrefixIntact && request.contextTokens >= before.tokens) {
-    const thinkingFirst = deficit > SLACK_TOKENS ? [isThinking] : [];
-    return append(shrink(pending.entries, deficit, [...thinkingFirst, everything]));
-  }
-  if (deficit <= 0) return append(share(pending.entries, isOpen, growth, request));
-
-  const added = new Set(open.map((entry) => entry.item));
-  const isOldResult: Choice = ({ item }) => item.category === 'toolResults' && !added.has(item);
-  const isUnrecorded: Choice = ({ item }) => item.category === 'unattributed';
-  const order = step.opensConversation ? [everything] : [isThinking, isUnrecorded, isOldResult, everything];
-  return fromEntries(before, shrink(allEntries(before, pending.entries), deficit, order));
+    return append(before, share(pending.entries, isOpen, growth, request));
+  if (isPrefixIntact && request.contextTokens >= before.tokens)
+    return append(before, shrinkAdded(pending.entries, deficit));
+  if (deficit <= 0) return append(before, share(pending.entries, isOpen, growth, request));
+  if (step.opensConversation)
+    return fromEntries(before, resize(allEntries(before, pending.entries), everything, request.contextTokens));
+  return shrinkWindow(append(before, pending.entries), request.contextTokens, totalsOf(open).toolResults);
 }
 
 /** Itemises a request's prompt so that the items add up to what the provider measured. */
