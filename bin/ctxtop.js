@@ -1,3 +1,8 @@
 #!/usr/bin/env node
 // CommonJS, because starting Node's ES module loader takes as long as a whole status line.
-require('../dist/start.cjs');
+const [command, ...flags] = process.argv.slice(2);
+const json = flags.join() === '--json';
+
+// The status line runs on every message, so its usual forms go round the argument parser and the other commands.
+if (command === 'statusline' && (json || !flags.length)) require('../dist/statusline.cjs').statusline({ json });
+else require('../dist/cli.cjs');

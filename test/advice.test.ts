@@ -69,7 +69,7 @@ describe('alerts', () => {
     const screen = screenOf(log);
     const alerts = new Alerts();
     const alertAt = (size) => {
-      put(screen.feed.transcript.path, log.fill(size));
+      put(screen.feed.transcript.source.key, log.fill(size));
       screen.feed.read();
       return alerts.next({ ...screen.store.getState(), now: log.time });
     };

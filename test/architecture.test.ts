@@ -12,14 +12,15 @@ const MAY_IMPORT = {
   session: ['text', 'tokens', 'models'],
   audit: ['text', 'session'],
   io: ['text', 'models'],
+  sources: ['text', 'io'],
   draw: ['text', 'models', 'session', 'audit'],
-  harnesses: ['text', 'io', 'tokens', 'models', 'session'],
+  harnesses: ['sources', 'text', 'io', 'tokens', 'models', 'session'],
   catalogue: ['text', 'io', 'tokens', 'models', 'session', 'harnesses'],
   demo: ['tokens', 'session'],
   report: ['text', 'models', 'session', 'audit', 'draw'],
-  store: ['text', 'io', 'tokens', 'session', 'audit', 'harnesses', 'catalogue', 'demo'],
-  ui: ['text', 'io', 'models', 'session', 'audit', 'draw', 'store'],
-  cli: ['text', 'io', 'models', 'session', 'audit', 'draw', 'harnesses', 'catalogue', 'report', 'ui'],
+  store: ['sources', 'text', 'io', 'tokens', 'session', 'audit', 'harnesses', 'catalogue', 'demo'],
+  ui: ['harnesses', 'text', 'io', 'models', 'session', 'audit', 'draw', 'store'],
+  cli: ['sources', 'text', 'io', 'models', 'session', 'audit', 'draw', 'harnesses', 'catalogue', 'report', 'ui'],
 };
 const PURE = ['tokens', 'models', 'session', 'audit', 'draw', 'report'];
 

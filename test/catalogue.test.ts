@@ -1,16 +1,12 @@
-import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readHistory } from '../src/cli/history.ts';
-import { glance } from '../src/harnesses/glance.ts';
-import { HARNESSES } from '../src/harnesses/index.ts';
+import { filesUnder } from '../src/io/files.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
 import { GeminiLog } from './support/gemini-log.ts';
-import { ctxtop, invocationFor, reportOn } from './support/run.ts';
-import { put, scratchFile, scratchFolder } from './support/scratch.ts';
-import { ANY_LOG, anyLog } from './support/sessions.ts';
+import { ctxtop } from './support/run.ts';
+import { put, scratchFolder } from './support/scratch.ts';
 import { Terminal } from './support/terminal.ts';
 
 const DAY = 86_400_000;
@@ -41,7 +37,7 @@ function busyHome() {
   return { home, cwd: join(home, 'shop'), folder: dirname(path) };
 }
 
-const cacheFiles = (home) => readdirSync(join(home, '.cache/ctxtop')).map((name) => join(home, '.cache/ctxtop', name));
+const cacheFiles = (home) => filesUnder(join(home, '.cache/ctxtop'), () => true);
 
 describe('sessions', () => {
   test('lists every harness, newest first, without subagents, and the same from its cache', () => {
@@ -63,18 +59,6 @@ describe('sessions', () => {
       ['thread-a'],
     ]);
   });
-
-  test("a glance at a file's two ends finds the last request that a whole reading finds", () => {
-    fc.assert(
-      fc.property(ANY_LOG['claude-code'], (log) => {
-        const path = scratchFile(log);
-        const { contextTokens, sentAt } = glance(path, HARNESSES[0]).requests.at(-1);
-        expect({ contextTokens, time: new Date(sentAt).toISOString() }).toEqual(
-          (({ contextTokens, time }) => ({ contextTokens, time }))(reportOn(log, { path }).requests.at(-1)),
-        );
-      }),
-    );
-  });
 });
 
 describe('history', () => {
@@ -93,27 +77,6 @@ describe('history', () => {
     new ClaudeLog().turn('A.', { size: 199_999 }).turn('B.', { size: 200_000 }).saveIn(home);
     expect(ctxtop(['history', '--json'], { home }).json.totals).toMatchObject({ requests: 2, dumbZoneRequests: 1 });
   });
-
-  test("its totals are the sum of a session's report, with and without the cache", () => {
-    fc.assert(
-      fc.property(anyLog, (log) => {
-        const home = scratchFolder();
-        const { session, requests } = reportOn(log, { home, path: log.saveIn(home) });
-        const sum = (of) => requests.reduce((total, request) => total + of(request), 0);
-        for (const _run of ['fresh', 'cached']) {
-          const [{ totals }] = readHistory(invocationFor({ home }), {});
-          expect(totals).toMatchObject({
-            requests: requests.length,
-            cacheReadTokens: sum((own) => own.cacheReadTokens),
-            outputTokens: sum((own) => own.outputTokens),
-            lostTokens: sum((own) => own.miss?.lostTokens ?? 0),
-          });
-          expect(totals.costUsd).toBeCloseTo(session.costUsd, 5);
-        }
-      }),
-      { numRuns: 25 },
-    );
-  });
 });
 
 describe('the cache', () => {
@@ -125,10 +88,7 @@ describe('the cache', () => {
         statSync(path).mode & 0o77,
         readFileSync(path, 'latin1').includes('pelican'),
       ]),
-    ).toEqual([
-      [0, false],
-      [0, false],
-    ]);
+    ).toEqual(Array(6).fill([0, false]));
   });
 
   test.each([
@@ -150,7 +110,7 @@ describe('the cache', () => {
     const place = busyHome();
     const exits = await Promise.all([1, 2, 3, 4].map(() => new Terminal(['history'], place).exited));
     expect(exits.map((exit) => exit.exitCode)).toEqual([0, 0, 0, 0]);
-    expect([cacheFiles(place.home).length, ctxtop(['history', '--json'], place).json.totals.requests]).toEqual([1, 7]);
+    expect([cacheFiles(place.home).length, ctxtop(['history', '--json'], place).json.totals.requests]).toEqual([6, 7]);
   });
 
   test('is done without where it cannot be written', () => {
@@ -181,10 +141,4 @@ test("the list of sessions follows a change to the client's settings, and config
   expect(listed()).toBe(150_000);
   put(join(home, '.config/ctxtop/config.json'), { window: '200k' });
   expect(ctxtop(['config', '--json'], { home }).json.modelWindow).toBe(200_000);
-});
-
-test('sessions gives no zone that rests on a guessed window', () => {
-  const home = scratchFolder();
-  new ClaudeLog({ model: 'claude-opus-4-6', version: '2.1.100' }).fill(170_000).saveIn(home);
-  expect(ctxtop(['sessions', '--json'], { home }).json.sessions).toMatchObject([{ windowAssumed: true, zone: null }]);
 });

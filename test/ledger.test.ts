@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { HARNESSES } from '../src/harnesses/index.ts';
-import { Transcript } from '../src/harnesses/transcript.ts';
 import { ClaudeLog, prose } from './support/claude-log.ts';
-import { reportOn, tokensOf } from './support/run.ts';
+import { reportOn, tokensOf, transcriptAt } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
 
 const thinking = (tokens) => ({
@@ -132,7 +130,7 @@ test.each([
 ])('a request that %s adds only its own steps to the state that it follows', (_name, model, next) => {
   const log = new ClaudeLog({ model }).turn('Start.', { ...thinking(300), size: 150_000 });
   for (let count = 0; count < 200; count++) next(log);
-  const { requests } = new Transcript(scratchFile(log), HARNESSES).readWhole().session;
+  const { requests } = transcriptAt(scratchFile(log)).readWhole().session;
   const steps = new Set();
   for (const { context } of requests) for (let at = context.conversation; at; at = at.earlier) steps.add(at);
   expect(steps.size).toBeLessThan(requests.length * 6);

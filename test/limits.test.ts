@@ -92,9 +92,12 @@ test("no command writes outside ctxtop's cache", async () => {
   }
   await terminal.close();
   expect(snapshot()).toEqual(before);
-  expect(readdirSync(env.XDG_CACHE_HOME, { recursive: true }).sort()).toEqual(
-    ['', '/history.bin', '/sessions.bin', '/status', '/status/______escape.json', '/token-counts.bin'].map(
-      (name) => `ctxtop${name}`,
-    ),
-  );
+  expect(readdirSync(env.XDG_CACHE_HOME, { recursive: true }).sort()).toEqual([
+    'ctxtop',
+    'ctxtop/index-1',
+    expect.stringMatching(/^ctxtop.index-1.claude-code\.\w+$/),
+    'ctxtop/status',
+    'ctxtop/status/______escape.json',
+    'ctxtop/token-counts-1.bin',
+  ]);
 });

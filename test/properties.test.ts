@@ -1,13 +1,12 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { HARNESSES } from '../src/harnesses/index.ts';
 import { surroundingsOf } from '../src/harnesses/subject.ts';
-import { Transcript } from '../src/harnesses/transcript.ts';
 import { reportJson } from '../src/report/json.ts';
-import { describeContext, overviewAt } from '../src/session/overview.ts';
+import { describeContext } from '../src/session/context.ts';
+import { overviewAt } from '../src/session/overview.ts';
 import { ClaudeLog } from './support/claude-log.ts';
-import { invocationFor, reportOn } from './support/run.ts';
+import { invocationFor, reportOn, transcriptAt } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
 import { EACH_HARNESS } from './support/sessions.ts';
 
@@ -40,7 +39,7 @@ describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {
       fc.property(anyLog, fc.array(fc.nat(), { maxLength: 25 }), (log, picks) => {
         const bytes = Buffer.from(String(log));
         const path = scratchFile('');
-        const transcript = new Transcript(path, HARNESSES);
+        const transcript = transcriptAt(path);
         let written = 0;
         for (const cut of [...picks.map((pick) => pick % bytes.length).sort((a, b) => a - b), bytes.length]) {
           appendFileSync(path, bytes.subarray(written, cut));
@@ -48,35 +47,17 @@ describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {
           transcript.read();
           transcript.session.present();
         }
-        expect(reportOfTranscript(transcript, log.time)).toEqual(
-          reportOfTranscript(new Transcript(path, HARNESSES), log.time),
-        );
-      }),
-    );
-  });
-
-  test.skipIf(_harness === 'claude-code')('skimming what compactions removed changes nothing in a report', () => {
-    fc.assert(
-      fc.property(anyLog, fc.nat(), (log, cut) => {
-        // Only a file longer than the first look at it is skimmed.
-        log.records[0].padding = 'x'.repeat(70_000);
-        const path = scratchFile(
-          String(log)
-            .split('\n')
-            .map((line, index) => (index === cut % log.records.length && index ? line.slice(0, -30) : line))
-            .join('\n'),
-        );
-        expect(reportOn(log, { path })).toEqual(reportOfTranscript(new Transcript(path, HARNESSES), log.time));
+        expect(reportOfTranscript(transcript, log.time)).toEqual(reportOfTranscript(transcriptAt(path), log.time));
       }),
     );
   });
 });
 
 test('a file that is rewritten in place, and no shorter, is read again', () => {
-  const transcript = new Transcript(scratchFile(new ClaudeLog().turn('First.', { size: 21_000 })), HARNESSES);
+  const transcript = transcriptAt(scratchFile(new ClaudeLog().turn('First.', { size: 21_000 })));
   transcript.read();
   writeFileSync(
-    transcript.path,
+    transcript.source.key,
     String(new ClaudeLog().turn('Other.', { size: 22_000 }).turn('More.', { size: 23_000 })),
   );
   transcript.read();

@@ -23,7 +23,7 @@ const told = (tokens, percent, more) => ({
   ...more,
 });
 
-test("with no figures on stdin it reads the transcript's ends", () => {
+test('with no figures on stdin it reads the transcript', () => {
   const { stdout } = line({ transcript_path: scratchFile(recent().fill(250_000)) });
   expect(stdout).toMatch(/^■+·+ 250\.0k\/1M 25% dumb · cache ● 59m · time to compact\n$/);
 });

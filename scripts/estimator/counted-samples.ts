@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { codex } from '../../src/harnesses/codex/index.ts';
-import { Tail } from '../../src/io/tail.ts';
-import { countFeatures, estimate } from '../../src/tokens/estimate.ts';
+import { countFeatures } from '../../src/tokens/estimate.ts';
 import { countExactly } from '../../src/tokens/exact.ts';
+import { readParts } from './parts.ts';
 import type { Sample } from './samples.ts';
 
 /** What the API puts around a tool's output, a message and a call. The first two were measured against usage. */
@@ -11,9 +11,10 @@ const MARKUP_TOKENS = { result: 11, firstResult: 6, call: 11 };
 /** OpenAI's tokenizer is public, so every text in a rollout is a sample, with no need of usage. */
 export function countedSamplesIn(path: string): Sample[] {
   const samples: Sample[] = [];
-  const reader = codex.createReader(() => {}, {
+  readParts(
+    codex,
     path,
-    estimate(content) {
+    (content) => {
       const markup = Object.keys(content.markup ?? {}).reduce((sum, name) => sum + MARKUP_TOKENS[name], 0);
       const tokens = content.texts.reduce((sum, text) => sum + countExactly(text), markup);
       const [counts, characters] = [[...countFeatures(content)], content.texts.join('').length];
@@ -26,9 +27,8 @@ export function countedSamplesIn(path: string): Sample[] {
           characters,
           tokens,
         });
-      return estimate(content);
     },
-  });
-  new Tail(path, reader).read();
+    () => {},
+  );
   return samples;
 }

@@ -1,4 +1,4 @@
-import type { ContextOverview } from '../session/overview.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { formatTokens } from '../text/format.ts';
 import { type Change, type ConfigEntry, type ConfigKind, type Effect, keyOf, type ResolvedConfig } from './config.ts';
 

@@ -1,9 +1,15 @@
+import type { SessionRef } from '../harnesses/harness.ts';
+import type { Invocation } from '../harnesses/subject.ts';
 import { usageCost } from '../session/cost.ts';
+import type { Rules } from '../session/gauge.ts';
 import { type Cause, extraCost } from '../session/misses.ts';
-import { type Preferences, pricesFor } from '../session/preferences.ts';
+import { pricesFor } from '../session/preferences.ts';
 import { zonesFor } from '../session/zones.ts';
-import type { ListedFile } from './listing.ts';
-import { CAUSE_IDS, COLUMN, type FileUsage, ROW_LENGTH } from './usage-index.ts';
+import { forEachCall } from './calls.ts';
+import type { IndexEntry } from './entry.ts';
+import { rulesReader } from './entry-gauge.ts';
+import type { Listed } from './listing.ts';
+import { readTitle } from './titles.ts';
 
 export class Tally {
   requests = 0;
@@ -25,8 +31,9 @@ export class Tally {
 
 export interface SessionTally {
   id: string;
-  /** Its own file, or else a subagent's. */
-  file: ListedFile;
+  /** Its own transcript, or else a subagent's. */
+  session: SessionRef;
+  title(): string;
   cwd: string | null;
   tally: Tally;
 }
@@ -52,80 +59,73 @@ function dayAround(time: number): { name: string; start: number; end: number } {
   return { name, start: new Date(year, month, day).getTime(), end: new Date(year, month, day + 1).getTime() };
 }
 
-/** Adds a file's calls that are new and in time to its days, and their misses to their causes. */
-function tallyFile(
-  { rows, models }: FileUsage,
+/** Adds a transcript's calls that are new and in time to its days, and their misses to their causes. */
+function tallyEntry(
+  { calls, windows }: IndexEntry,
   since: number,
-  preferences: Preferences,
+  { policy, preferences }: Rules,
   seen: Set<number>,
   causes: Map<Cause, Tally>,
 ): Map<string, Tally> {
   const days = new Map<string, Tally>();
+  const dumbFrom = windows.map((evidence) => {
+    const own = preferences(evidence.setup.model);
+    return zonesFor(policy.limits(evidence, own.window).modelWindow, own).dumbFrom;
+  });
   let day = { name: '', start: 0, end: 0 };
   let tally = new Tally();
-  for (let row = 0; row < rows.length; row += ROW_LENGTH) {
-    const sentAt = rows[row + COLUMN.sentAt] as number;
-    if (sentAt < since || seen.size === seen.add(rows[row + COLUMN.id] as number).size) continue;
+  forEachCall(calls, (call) => {
+    const { sentAt, lostTokens, ttlSeconds } = call;
+    if (sentAt < since || seen.size === seen.add(call.id).size) return;
     if (sentAt < day.start || sentAt >= day.end) {
       day = dayAround(sentAt);
       tally = tallyIn(days, day.name);
     }
-    const call = {
-      model: models[rows[row + COLUMN.model] as number] as string,
-      sentAt,
-      contextTokens: rows[row + COLUMN.context] as number,
-      cacheReadTokens: rows[row + COLUMN.read] as number,
-      cacheWriteTokens: rows[row + COLUMN.write] as number,
-      hourWriteTokens: rows[row + COLUMN.hourWrite] as number,
-      outputTokens: rows[row + COLUMN.output] as number,
-      priceFactor: rows[row + COLUMN.priceFactor] || null,
-    };
-    const ttlSeconds = rows[row + COLUMN.ttl] || null;
     const prices = pricesFor(call, preferences);
     if (prices) tally.costUsd += usageCost(call, ttlSeconds, prices);
-    if (rows[row + COLUMN.isSideCall]) continue;
-    const own = preferences(call.model);
+    if (call.isSideCall) return;
     tally.requests++;
     if (!prices) tally.unpricedRequests++;
-    if (call.contextTokens >= zonesFor(own.window ?? (rows[row + COLUMN.modelWindow] as number), own).dumbFrom)
-      tally.dumbZoneRequests++;
+    if (call.contextTokens >= (dumbFrom[call.stretch] as number)) tally.dumbZoneRequests++;
     tally.promptTokens += call.contextTokens;
     tally.cacheReadTokens += call.cacheReadTokens;
     tally.cacheWriteTokens += call.cacheWriteTokens;
     tally.outputTokens += call.outputTokens;
-    const lostTokens = rows[row + COLUMN.lost] as number;
-    for (const missed of lostTokens
-      ? [tally, tallyIn(causes, CAUSE_IDS[rows[row + COLUMN.cause] as number] as Cause)]
-      : []) {
+    if (!lostTokens) return;
+    for (const missed of [tally, tallyIn(causes, call.cause)]) {
       missed.misses++;
       missed.lostTokens += lostTokens;
       missed.missUsd += prices ? extraCost(lostTokens, ttlSeconds, prices) : 0;
     }
-  }
+  });
   return days;
 }
 
 const byCost = (a: Tally, b: Tally) => b.costUsd - a.costUsd || b.promptTokens - a.promptTokens;
 
 /** A request that a fork repeats counts once, for the oldest file that has it. */
-export function tallyHistory(
-  files: readonly [ListedFile, FileUsage][],
-  since: number,
-  preferences: Preferences,
-): History {
-  const [seen, totals] = [new Set<number>(), new Tally()];
+export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: number, invocation: Invocation): History {
+  const [seen, totals, rulesOf] = [new Set<number>(), new Tally(), rulesReader(invocation)];
   const [days, projects, causes] = [new Map<string, Tally>(), new Map<string, Tally>(), new Map<Cause, Tally>()];
   const sessions = new Map<string, SessionTally>();
-  const oldestFirst = files.toSorted(
-    ([a, first], [b, second]) =>
-      Number(first.isSubagent) - Number(second.isSubagent) ||
-      Math.min(a.createdAt || Infinity, a.modifiedAt) - Math.min(b.createdAt || Infinity, b.modifiedAt),
+  const madeAt = ({ stamp }: Listed) => Math.min(stamp.createdAt || Infinity, stamp.modifiedAt);
+  const isSubagent = ({ identity }: IndexEntry) => Number(identity.parentId !== null);
+  const oldestFirst = entries.toSorted(
+    ([a, first], [b, second]) => isSubagent(first) - isSubagent(second) || madeAt(a) - madeAt(b),
   );
-  for (const [file, usage] of oldestFirst) {
-    const key = `${file.harness.id} ${usage.sessionId}`;
-    const session = sessions.get(key) ?? { id: usage.sessionId, file, cwd: usage.cwd, tally: new Tally() };
-    sessions.set(key, session);
-    for (const [day, tally] of tallyFile(usage, since, preferences, seen, causes)) {
+  for (const [listed, entry] of oldestFirst) {
+    const { parentId, id: ownId, cwd } = entry.identity;
+    const id = parentId ?? ownId;
+    const name = `${listed.harness.id} ${id}`;
+    const session = sessions.get(name) ?? {
+      id,
+      session: listed,
+      title: () => readTitle(listed, entry),
+      cwd,
+      tally: new Tally(),
+    };
+    sessions.set(name, session);
+    for (const [day, tally] of tallyEntry(entry, since, rulesOf(listed, entry), seen, causes)) {
       for (const sum of [totals, session.tally, tallyIn(days, day), tallyIn(projects, session.cwd ?? '')])
         sum.add(tally);
     }

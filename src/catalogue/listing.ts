@@ -1,41 +1,32 @@
-import type { Harness } from '../harnesses/harness.ts';
+import type { Harness, ListedKey, SessionRef } from '../harnesses/harness.ts';
 import type { Invocation } from '../harnesses/subject.ts';
 import type { Environment } from '../io/environment.ts';
-import { gitRootOf, isInside, realPath, statIfAny } from '../io/files.ts';
+import { gitRootOf, isInside, realPath } from '../io/files.ts';
+import type { Stamp } from '../sources/source.ts';
 
-export interface ListedFile {
-  harness: Harness;
-  path: string;
-  size: number;
-  modifiedAt: number;
-  createdAt: number;
-  /** Differs when the file does. */
-  stamp: string;
+export interface Listed extends SessionRef, ListedKey {
+  stamp: Stamp;
 }
 
-/** Every transcript of every harness, newest first. One that has vanished since it was listed is counted. */
-export function listTranscripts(
-  { harnesses, environment }: Invocation,
-  withSubagents: boolean,
-): { files: ListedFile[]; unreadable: number } {
-  const files: ListedFile[] = [];
-  let unreadable = 0;
+export interface Listing {
+  harnesses: readonly Harness[];
+  /** The newest first. */
+  sessions: Listed[];
+  unreadable: number;
+}
+
+/** Every transcript of every harness. One that has vanished since it was listed is counted. */
+export function listSessions({ harnesses, environment }: Invocation): Listing {
+  const listing: Listing = { harnesses, sessions: [], unreadable: 0 };
   for (const harness of harnesses) {
-    for (const path of harness.transcripts(environment, withSubagents, () => unreadable++)) {
-      const stats = statIfAny(path);
-      if (!stats?.isFile()) unreadable++;
-      else if (stats.size)
-        files.push({
-          harness,
-          path,
-          size: stats.size,
-          modifiedAt: stats.mtimeMs,
-          createdAt: stats.birthtimeMs,
-          stamp: `${stats.size} ${stats.ctimeMs}`,
-        });
+    for (const { key, kind } of harness.list(environment, () => listing.unreadable++)) {
+      const stamp = harness.sourceOf(key).stamp();
+      if (!stamp) listing.unreadable++;
+      else if (stamp.size) listing.sessions.push({ harness, key, kind, stamp });
     }
   }
-  return { files: files.sort((a, b) => b.modifiedAt - a.modifiedAt), unreadable };
+  listing.sessions.sort((a, b) => b.stamp.modifiedAt - a.stamp.modifiedAt);
+  return listing;
 }
 
 /** Whether a session was started in this project: in its repository, or with none, in or above the working folder. */

@@ -1,8 +1,8 @@
 import { alwaysLoadedTokens } from '../audit/config.ts';
 import { findingsOf } from '../audit/findings.ts';
 import { type JoinedEntry, joinWithSession } from '../audit/join.ts';
+import { lastModel } from '../catalogue/last-model.ts';
 import { TokenCounts } from '../catalogue/token-counts.ts';
-import { bestCandidate } from '../harnesses/choose-session.ts';
 import { resolveConfig } from '../harnesses/config/index.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { type Invocation, surroundingsOf } from '../harnesses/subject.ts';
@@ -11,9 +11,9 @@ import { Failure } from '../io/failure.ts';
 import { statIfAny } from '../io/files.ts';
 import { configJson } from '../report/config-json.ts';
 import { configLines } from '../report/config-text.ts';
-import { describeContext } from '../session/overview.ts';
+import { describeContext } from '../session/context.ts';
 import { zonesFor } from '../session/zones.ts';
-import { findNamedSession } from './find-session.ts';
+import { findNamedSession, surveyFolder } from './find-session.ts';
 import { type CommonOptions, prepare } from './options.ts';
 import { pageWidth, printJson, printLines } from './output.ts';
 
@@ -24,14 +24,9 @@ export interface ConfigOptions extends CommonOptions {
 }
 
 /** That of the folder's latest session, or else the first. */
-function likelyHarness({ harnesses, environment }: Invocation): Harness {
-  const sessions =
-    harnesses.length > 1
-      ? harnesses.flatMap((harness) =>
-          harness.survey(environment).candidates.map((candidate) => ({ ...candidate, harness })),
-        )
-      : [];
-  return bestCandidate(sessions)?.harness ?? (harnesses[0] as Harness);
+function likelyHarness(invocation: Invocation): Harness {
+  const { harnesses } = invocation;
+  return (harnesses.length > 1 && surveyFolder(invocation).best?.harness) || (harnesses[0] as Harness);
 }
 
 export async function config(sessionName: string | undefined, options: ConfigOptions): Promise<void> {
@@ -51,6 +46,7 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
   const counts = new TokenCounts(invocation.environment);
   const resolved = resolveConfig(harness, environment, {
     model,
+    lastModel: () => lastModel(harness, environment),
     countExactly: counts.count,
     windowFor: (chosen) => invocation.preferences(chosen).window ?? (options.model ? undefined : context?.modelWindow),
   });

@@ -15,7 +15,7 @@ export async function live(name: string | undefined, options: CommonOptions): Pr
   const invocation = await prepare(options);
   const pinned =
     name === undefined ? undefined : new Transcript(findNamedSession(name, invocation), invocation.harnesses);
-  pinned?.open();
+  pinned?.reading.recognise();
 
   await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), { pinned });
 }

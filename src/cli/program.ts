@@ -36,7 +36,7 @@ function createProgram(): Command {
     .argument('[session]', SESSION_HELP)
     .action(async (session, options) => {
       if (process.stdout.isTTY && process.stdin.isTTY && !options.json)
-        await (await import('./live.ts')).live(session, options);
+        await (await import('#live')).live(session, options);
       else await (await import('./report.ts')).report(session, options);
     });
 
@@ -44,7 +44,7 @@ function createProgram(): Command {
     .command('demo')
     .description('the live view on a generated session')
     .option('--at <n>', 'hold still after the nth request', countArgument)
-    .action(async (_options, command) => (await import('./live.ts')).demo(command.optsWithGlobals()));
+    .action(async (_options, command) => (await import('#live')).demo(command.optsWithGlobals()));
 
   program
     .command('report')

@@ -1,15 +1,15 @@
-import { hereTest, listTranscripts } from '../catalogue/listing.ts';
-import { SessionIndex, type SessionRow } from '../catalogue/session-index.ts';
+import { newestRows } from '../catalogue/newest-rows.ts';
+import type { SessionRow } from '../catalogue/session-rows.ts';
 import { clip, prose } from '../draw/line.ts';
 import { sessionColumns } from '../draw/sessions.ts';
 import { drawTable } from '../draw/table.ts';
 import { type RunningSessions, runningSessions } from '../harnesses/subject.ts';
-import { cacheClock } from '../session/cache.ts';
-import { isZoneGuessed, zoneAt } from '../session/zones.ts';
+import { roundUsd } from '../report/rounding.ts';
+import { knownCost } from '../session/cost.ts';
 import { plural } from '../text/format.ts';
-import { tuneForOnePass } from './engine.ts';
 import { type CommonOptions, prepare } from './options.ts';
 import { pageWidth, printJson, printLines } from './output.ts';
+import { progressBar } from './progress.ts';
 
 export interface SessionsOptions extends CommonOptions {
   here?: boolean;
@@ -17,54 +17,41 @@ export interface SessionsOptions extends CommonOptions {
 }
 
 const ROWS_ON_A_TERMINAL = 30;
-const MANY_ROWS = 200;
 
-function sessionJson(row: SessionRow, running: RunningSessions, now: number) {
-  const { id, path, cwd, title, model, tokens, window } = row;
-  const cache = row.timing ? cacheClock(row.timing, row, now).state : 'unknown';
-
-  const lastActive = new Date(row.lastActive).toISOString();
+function sessionJson(
+  { id, harness, key, cwd, title, lastActive, figures }: SessionRow,
+  running: RunningSessions,
+  now: number,
+) {
+  const bill = figures?.bill();
   return {
     id,
-    harness: row.harness.id,
-    path,
+    harness: harness.id,
+    path: key,
     cwd,
-    title,
-    lastActive,
-    tokens,
-    window,
-    model,
-    measured: row.isMeasured,
-    windowAssumed: row.isAssumed,
-    sealed: row.isSealed ?? false,
-    zone: row.isSealed || isZoneGuessed(row) ? null : zoneAt(row.nextTokens, row),
-    cache,
+    title: title(),
+    lastActive: new Date(lastActive).toISOString(),
+    tokens: figures?.tokens ?? 0,
+    window: figures?.window ?? 0,
+    model: figures?.model ?? null,
+    measured: figures?.isMeasured ?? false,
+    windowAssumed: figures?.isAssumed ?? true,
+    sealed: !figures,
+    zone: figures?.zone ?? null,
+    cache: figures?.cacheAt(now).state ?? 'unknown',
     running: running.has(id),
+    costUsd: bill ? roundUsd(knownCost(bill, bill.requests)) : null,
   };
 }
 
 export async function sessions(options: SessionsOptions): Promise<void> {
   const invocation = await prepare(options);
   const limit = options.limit ?? (process.stdout.isTTY && !options.json ? ROWS_ON_A_TERMINAL : Infinity);
-  const isHere = hereTest(invocation.environment);
-  const index = new SessionIndex(invocation);
-  let { files, unreadable } = listTranscripts(invocation, false);
-  if (Math.min(files.length, limit) > MANY_ROWS) tuneForOnePass();
-  let rows: SessionRow[] = [];
-  const newestFirst = () => rows.sort((a, b) => b.lastActive - a.lastActive);
-  let isCutShort = false;
-  for (const file of files) {
-    // No session was active after its file was last written, so older files cannot make the list.
-    isCutShort = rows.length >= limit && (newestFirst()[limit - 1]?.lastActive ?? 0) >= file.modifiedAt;
-    if (isCutShort) break;
-    const row = index.rowFor(file);
-    if (row === 'unreadable') unreadable++;
-    else if (row && (!options.here || isHere(row.cwd))) rows.push(row);
-  }
-  index.save();
-  isCutShort ||= rows.length > limit;
-  rows = newestFirst().slice(0, limit);
-
+  const { rows, isCutShort, unreadable } = await newestRows(
+    invocation,
+    { limit, isHereOnly: options.here ?? false },
+    { onProgress: progressBar(invocation.look) },
+  );
   const [running, now] = [runningSessions(invocation), Date.now()];
   if (options.json)
     return printJson({

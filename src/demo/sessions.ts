@@ -1,5 +1,6 @@
-import type { SessionRow } from '../catalogue/session-index.ts';
-import { zonesFor } from '../session/zones.ts';
+import type { SessionRow } from '../catalogue/session-rows.ts';
+import { cacheClock } from '../session/cache.ts';
+import { zoneAt, zonesFor } from '../session/zones.ts';
 
 const CLAUDE = {
   harness: { id: 'claude-code', name: 'Claude Code' },
@@ -33,23 +34,20 @@ export function demoSessions(now: number, ownTokens = 0) {
   const rows = SESSIONS.map(([project, title, agent, model, size, minutesAgo], index): SessionRow => {
     const tokens = size || ownTokens;
     const lastActive = now - minutesAgo * 60_000;
-    const timing = { ttlSeconds: 3600, renewedAt: lastActive };
-    return {
-      ...agent,
-      ...zonesFor(agent.modelWindow, {}),
-      id: `demo-${index}`,
-      path: `demo-${index}`,
-      cwd: `/demo/${project}`,
-      title,
+    const zones = zonesFor(agent.modelWindow, {});
+    const figures = {
+      ...zones,
       model,
       tokens,
-      nextTokens: tokens,
+      window: agent.window,
+      zone: zoneAt(tokens, zones),
       isMeasured: true,
       isAssumed: false,
-      isSubagent: false,
-      lastActive,
-      timing,
+      cacheAt: (time: number) => cacheClock({ ttlSeconds: 3600, renewedAt: lastActive }, agent, time),
+      bill: () => ({ usd: tokens / 40_000, unpricedRequests: 0, requests: 1 }),
     };
+    const [id, cwd] = [`demo-${index}`, `/demo/${project}`];
+    return { id, key: id, harness: agent.harness, cwd, title: () => title, startedAt: lastActive, lastActive, figures };
   });
   return {
     rows,

@@ -1,6 +1,7 @@
 import type { CacheClock, CacheState, CacheStatus } from '../session/cache.ts';
 import { isWarmState } from '../session/cache.ts';
-import type { ContextOverview, Overview } from '../session/overview.ts';
+import type { ContextOverview } from '../session/context.ts';
+import type { Overview } from '../session/overview.ts';
 import { formatCountdown, formatDollars, formatDuration, formatShare } from '../text/format.ts';
 import { firstFitting, joinFitting, type Line, muted, strong, styled } from './line.ts';
 import type { Role } from './theme.ts';

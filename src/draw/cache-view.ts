@@ -1,5 +1,6 @@
+import type { ContextOverview } from '../session/context.ts';
 import { CAUSES, type Miss, missesByRequest } from '../session/misses.ts';
-import type { ContextOverview, Overview } from '../session/overview.ts';
+import type { Overview } from '../session/overview.ts';
 import { type PrefixLayer, prefixLayers } from '../session/prefix-layers.ts';
 import type { Request } from '../session/request.ts';
 import { formatDuration, formatSize, formatTokens } from '../text/format.ts';

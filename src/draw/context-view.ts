@@ -1,5 +1,6 @@
+import type { ContextOverview } from '../session/context.ts';
 import type { Entry } from '../session/entries.ts';
-import type { ContextOverview, Overview } from '../session/overview.ts';
+import type { Overview } from '../session/overview.ts';
 import { drawCacheLine } from './cache-line.ts';
 import { drawGrid, type GridOptions } from './grid.ts';
 import { drawGrowth, drawGrowthChart } from './growth-chart.ts';

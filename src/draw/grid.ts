@@ -1,6 +1,6 @@
 import type { Category } from '../session/categories.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { type Entry, sumTokens } from '../session/entries.ts';
-import type { ContextOverview } from '../session/overview.ts';
 import { type Zone, zoneAt } from '../session/zones.ts';
 import { formatLimit } from '../text/format.ts';
 import { type Cell, dealCells } from './grid-cells.ts';

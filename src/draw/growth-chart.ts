@@ -1,4 +1,4 @@
-import type { ContextOverview } from '../session/overview.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { zoneAt } from '../session/zones.ts';
 import { formatChange, formatLimit } from '../text/format.ts';
 import { heading, type Line, muted, type Size, type Span, styled } from './line.ts';

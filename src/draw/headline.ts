@@ -1,4 +1,4 @@
-import type { ContextOverview } from '../session/overview.ts';
+import type { ContextOverview } from '../session/context.ts';
 import type { Zone } from '../session/zones.ts';
 import { formatLimit, formatShare, formatSize, formatTokens, plural } from '../text/format.ts';
 import { DOT, firstFitting, heading, type Line, lineWidth, muted, type Span, spread, strong, styled } from './line.ts';

@@ -1,6 +1,6 @@
+import type { ContextOverview } from '../session/context.ts';
 import { deadWeightOf, type Waste } from '../session/dead-weight.ts';
 import type { ItemNode } from '../session/item-tree.ts';
-import type { ContextOverview } from '../session/overview.ts';
 import { formatDuration, formatShare, formatSize, plural } from '../text/format.ts';
 import { categoryMark } from './grid.ts';
 import { shortenPath } from './largest.ts';

@@ -1,6 +1,6 @@
 import { type ItemGroup, largestGroups } from '../session/breakdown.ts';
 import type { Category } from '../session/categories.ts';
-import type { ContextOverview } from '../session/overview.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { remember } from '../session/remember.ts';
 import { formatSize } from '../text/format.ts';
 import { categoryMark } from './grid.ts';

@@ -1,7 +1,7 @@
 import { type CategorySize, undescribedSkills } from '../session/breakdown.ts';
 import type { Category } from '../session/categories.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { sumTokens } from '../session/entries.ts';
-import type { ContextOverview } from '../session/overview.ts';
 import { formatChange, formatShare, formatSize, formatTokens } from '../text/format.ts';
 import { categoryMark, FREE_MARK, PENDING_MARK, RESERVE_MARK } from './grid.ts';
 import { firstFitting, type Line, muted, padEnd, type Size, type Span, sideBySide, styled } from './line.ts';

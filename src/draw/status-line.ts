@@ -1,4 +1,5 @@
-import type { Overview } from '../session/overview.ts';
+import type { Situation } from '../session/advice.ts';
+import { verdictsOn } from '../session/advice.ts';
 import { type Zones, zoneAt } from '../session/zones.ts';
 import { formatLimit, formatShare, formatSize } from '../text/format.ts';
 import { SEVERITY_ROLES } from './advice.ts';
@@ -16,7 +17,9 @@ export function fillBar(tokens: number, window: number, zones: Zones, cells: num
   );
 }
 
-export function drawStatusLine({ context, cache, now, advice: [advice] }: Overview, width: number): Line {
+export function drawStatusLine(situation: Situation, width: number): Line {
+  const { context, cache, now } = situation;
+  const [advice] = verdictsOn(situation);
   const { tokens, isMeasured, window, isAssumed, zone } = context;
   const size = strong(formatSize(tokens, !isMeasured));
   const ofWindow = muted(`/${isAssumed ? '~' : ''}${formatLimit(window)} ${formatShare(tokens / window)}`);

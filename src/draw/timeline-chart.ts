@@ -1,5 +1,5 @@
 import { CATEGORIES } from '../session/categories.ts';
-import type { ContextOverview } from '../session/overview.ts';
+import type { ContextOverview } from '../session/context.ts';
 import type { Request } from '../session/request.ts';
 import { MARKS, type Mark, marksOf } from '../session/timeline.ts';
 import { formatMoment } from '../text/format.ts';

@@ -1,8 +1,8 @@
 import { resolveModel } from '../models/resolve.ts';
 import { largestGroups } from '../session/breakdown.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { requestCost } from '../session/cost.ts';
 import { CAUSES, missesByRequest } from '../session/misses.ts';
-import type { ContextOverview } from '../session/overview.ts';
 import type { Request } from '../session/request.ts';
 import { categoryChanges, idleBefore, type Mark, marksOf, type Turn, turnsByGrowth } from '../session/timeline.ts';
 import { formatChange, formatDollars, formatDuration, formatMoment, formatTokens } from '../text/format.ts';

@@ -1,6 +1,6 @@
 import { isWarmState } from '../session/cache.ts';
 import type { Overview } from '../session/overview.ts';
-import { compactionSizes, SUMMARY_TOKENS, type Way } from '../session/ways-out.ts';
+import { SUMMARY_TOKENS, type Way } from '../session/ways-out.ts';
 import { formatDollars, formatRough, formatTokens, plural } from '../text/format.ts';
 import { priceKind } from './cache-line.ts';
 import { heading, type Line, muted, prose, type Size } from './line.ts';
@@ -28,7 +28,7 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 /** The choices side by side: what each costs through the next request, and for each one after. */
-export function drawWaysOut({ ways, cache, context }: Overview, { width, height }: Size): Line[] {
+export function drawWaysOut({ ways, cache, compaction, context }: Overview, { width, height }: Size): Line[] {
   if (!ways)
     return [
       heading('Options', width),
@@ -55,7 +55,7 @@ export function drawWaysOut({ ways, cache, context }: Overview, { width, height 
       : [{ name: 'Resume cold', ...ways.resumeCold, note: isWarm ? 'after a break' : '' }]),
     { name: 'Start afresh', ...ways.startAfresh, note: context.surroundings.policy.commands.clear },
   ];
-  const { afterTokens, isFromLastTime } = compactionSizes(context);
+  const { afterTokens, isFromLastTime } = compaction;
   const after = isFromLastTime
     ? `${formatTokens(afterTokens)} after, as last time`
     : `${formatRough(afterTokens)} after`;

@@ -2,11 +2,11 @@ import type { Candidate, ClientProcess } from './harness.ts';
 
 /** What the live view remembers of the session that it follows. */
 export interface Following {
-  path: string;
+  key: string;
   /** The process that was last seen running it. */
   processKey: string | null;
   /** The transcripts that existed when it was last looked at. */
-  knownPaths: ReadonlySet<string>;
+  knownKeys: ReadonlySet<string>;
 }
 
 /** Where no registry says so, a session counts as ended once another has been written to this much later. */
@@ -41,19 +41,19 @@ export function chooseSession<T extends Candidate>(
   if (!following) return bestCandidate(candidates);
   const sameProcess = candidates.find((candidate) => processOf(candidate)?.key === following.processKey);
   if (sameProcess) return sameProcess;
-  const own = candidates.find((candidate) => candidate.path === following.path);
+  const own = candidates.find((candidate) => candidate.key === following.key);
   if (processOf(own)) return own;
 
   const others = candidates.filter((candidate) => candidate !== own && isHere(candidate));
   const continuation = others.find(
     (other) =>
       other.harnessId === (own ?? other).harnessId &&
-      !following.knownPaths.has(other.path) &&
+      !following.knownKeys.has(other.key) &&
       !processOf(other) &&
       other.isContinuation(),
   );
   if (continuation) return continuation;
-  if (!own) return bestCandidate(others.filter((other) => processOf(other) || !following.knownPaths.has(other.path)));
+  if (!own) return bestCandidate(others.filter((other) => processOf(other) || !following.knownKeys.has(other.key)));
 
   const hasEnded = following.processKey !== null || own.process === 'ended';
   const succeeds = (other: Candidate) => {
@@ -67,7 +67,7 @@ export function chooseSession<T extends Candidate>(
 /** The folder's other sessions that are running or, where no registry tells, were just written to. */
 export function otherLiveSessions<T extends Candidate>(
   candidates: readonly T[],
-  path: string,
+  key: string,
   left: ReadonlySet<string>,
   now: number,
 ): T[] {
@@ -75,8 +75,8 @@ export function otherLiveSessions<T extends Candidate>(
     candidates.filter((candidate) => candidate.process !== null).map((candidate) => candidate.harnessId),
   );
   const seemsLive = (candidate: Candidate) =>
-    !withRegistry.has(candidate.harnessId) && !left.has(candidate.path) && candidate.modifiedAt > now - QUIET_MS;
+    !withRegistry.has(candidate.harnessId) && !left.has(candidate.key) && candidate.modifiedAt > now - QUIET_MS;
   return candidates.filter(
-    (candidate) => candidate.path !== path && isHere(candidate) && (processOf(candidate) || seemsLive(candidate)),
+    (candidate) => candidate.key !== key && isHere(candidate) && (processOf(candidate) || seemsLive(candidate)),
   );
 }

@@ -1,27 +1,36 @@
 import type { Environment } from '../io/environment.ts';
-import type { RecordHandler } from '../io/record-splitter.ts';
-import type { Emit } from '../session/events.ts';
-import type { Policy } from '../session/policy.ts';
+import type { FileCensus } from '../io/file-census.ts';
+import type { Emit, ScanEvent } from '../session/events.ts';
+import type { CacheRule, Policy } from '../session/policy.ts';
+import type { Standing } from '../session/request-log.ts';
+import type { Abridger, Source } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
-import type { Estimator } from '../tokens/estimate.ts';
+import type { Resolver } from './config/resolver.ts';
+import type { Itemiser } from './parts.ts';
 
-export interface SessionFile {
+export interface FoundSession {
   id: string;
-  path: string;
-  /** 0 while a running session has not written its file yet. */
+  key: string;
+  /** 0 while a running session has not written anything yet. */
   modifiedAt: number;
 }
 
 export interface SessionPlace {
   id: string;
-  path: string;
+  key: string;
   cwd: string | null;
 }
 
-export interface SubagentFile {
-  path: string;
+export interface SubagentKey {
+  key: string;
   /** Where the harness names it outside its transcript. */
   title?(): string | undefined;
+}
+
+export interface ListedKey {
+  key: string;
+  /** As far as its place shows; its records may yet show a subagent. One that is `superseded` counts only in totals. */
+  kind: 'session' | 'subagent' | 'superseded';
 }
 
 export interface ClientProcess {
@@ -34,13 +43,13 @@ export interface ClientProcess {
 }
 
 /** A session that the live view might follow. */
-export interface Candidate extends SessionFile {
+export interface Candidate extends FoundSession {
   harnessId: string;
   /** How many folders above the working folder it was started; Infinity for another project's. */
   distance: number;
   /** `ended` where the harness's registry names a process that is gone; null where it says nothing. */
   process: ClientProcess | 'ended' | null;
-  /** Whether it carries on from another session, as after /clear. Reads the start of the file. */
+  /** Whether it carries on from another session, as after /clear. Reads its start. */
   isContinuation(): boolean;
 }
 
@@ -51,36 +60,50 @@ export interface Survey {
   alsoWatched?: string[];
 }
 
-export interface ReaderOptions {
-  estimate: Estimator;
-  path: string;
-  /** Before this offset a reader may skim: it reports requests and turns, but need not report items. */
-  itemiseFrom?: number;
-  /** It will be given only some of the file's records. */
-  isPartial?: boolean;
+/** Turns records into the events of a session's course. The fold and the scan both go through it. */
+export interface Scanner {
+  read(record: Fields, position: number): void;
+  /** Plain data, with no conversation text, from which another scanner goes on. Undefined if none can. */
+  save(): unknown;
 }
 
-/** All that ctxtop knows of one coding agent's files. */
+/** All that ctxtop knows of one coding agent. */
 export interface Harness {
   id: string;
   name: string;
+  sourceOf(key: string): Source;
   recognises(record: Fields): boolean;
-  createReader(emit: Emit, options: ReaderOptions): RecordHandler;
-  /** Bytes by which a compaction's record can be found without parsing the file. */
-  compactionMark?: string;
-  /** Likewise for records with usage, and for those whose start shows that they name the title or the model. */
-  usageMark: string;
-  stateMarks: readonly string[];
-  /** What a reader of usage alone needs of a bulky line, found without parsing it. Null for any other line. */
-  outline?(line: Buffer): Fields | null;
-  /** Says why one of its files cannot be opened, if it cannot. */
-  sealed?(path: string): { id: string; reason: string } | undefined;
-  policy(environment: Environment, session: SessionPlace): Policy;
-  survey(environment: Environment): Survey;
+  /** With no source, it is given one record on its own. */
+  createScanner(emit: Emit, source: Source | null, saved?: unknown): Scanner;
+  createAbridger?(): Abridger;
+  createItemiser(): Itemiser;
+  /** Says why one of its sessions cannot be opened, if it cannot. */
+  sealed?(key: string): { id: string; reason: string } | undefined;
+  cacheRule: CacheRule;
+  /** The function that it returns reads each of the client's files once, so it must not be kept. */
+  policies(environment: Environment): (session: SessionPlace) => Policy;
+  config: Resolver;
+  survey(environment: Environment, census: FileCensus): Survey;
   /** Every transcript, in any project. `onFault` hears of each folder that cannot be read. */
-  transcripts(environment: Environment, withSubagents: boolean, onFault: () => void): string[];
-  subagentFiles(session: SessionPlace): SubagentFile[];
+  list(environment: Environment, onFault: () => void): ListedKey[];
+  subagentsOf(session: SessionPlace): SubagentKey[];
   /** By session id, where the harness keeps a list of them. */
   running?(environment: Environment): [id: string, ClientProcess][];
-  findById(environment: Environment, idStart: string): SessionFile[];
+  findById(environment: Environment, idStart: string): FoundSession[];
+}
+
+/** Names a session, wherever its records are kept. */
+export interface SessionRef {
+  harness: Harness;
+  key: string;
+}
+
+/** The session that a client describes to its status line. */
+export interface StatusInput {
+  session: SessionRef;
+  /** The client says that it has sent no request yet. */
+  isUnsent: boolean;
+  policyIn(cwd: string | null): Policy;
+  /** The transcript is written late, so the client may already know of a model or a request that it lacks. */
+  eventsAfter(standing: Standing): ScanEvent[];
 }

@@ -1,6 +1,8 @@
-import type { Action, Item } from '../session/events.ts';
+import type { Action, ContentEvent, FrameLayer, Item } from '../session/events.ts';
+import type { RecordPlace } from '../sources/source.ts';
 import { digestOf } from '../text/digest.ts';
-import type { Content, Estimator } from '../tokens/estimate.ts';
+import type { Fields } from '../text/json-values.ts';
+import { type Content, estimate } from '../tokens/estimate.ts';
 
 /** A piece of a record that the model is sent, before it has a size. */
 export interface Part
@@ -14,18 +16,45 @@ export interface Part
   sameIf?: readonly string[];
 }
 
+export interface NamedPart extends Part {
+  id: string;
+  /** Its own record, where that is an earlier one than the record in hand. */
+  place?: RecordPlace;
+}
+
+/** What one piece of content adds to the conversation, and the layers of the frame that it replaces. */
+export interface Parts extends Partial<Record<FrameLayer, NamedPart[]>> {
+  conversation: NamedPart[];
+}
+
+/** Takes one harness's records apart. What it remembers from one to the next bears on labels, never on sizes. */
+export interface Itemiser {
+  partsOf(record: Fields, content: ContentEvent, cwd: string): Parts;
+  /** The opening of a message that a request's record refers to. */
+  quote?(record: Fields): string;
+}
+
+/** Gives an id to each part that has none of its own. */
+export function numbered(parts: readonly Part[], recordId: string): NamedPart[] {
+  let count = 0;
+  return parts.map((part) => Object.assign(part, { id: part.id ?? `${recordId}:${count++}` }));
+}
+
 /** Sizes a part and lets go of its text. */
-export function toItem(part: Part, id: string, offset: number, estimate: Estimator): Item {
-  const { category, label, isOpaque, opensTurn, action, hasFailed, owners, listsAll, uses } = part;
+export function toItem(part: NamedPart, content: ContentEvent): Item {
+  const { id, category, label, isOpaque, action, hasFailed, owners, listsAll, uses } = part;
+  const { position, sourceKey } = part.place ?? content;
   const digest = category === 'toolResults' && !part.unseen ? digestOf(part.sameIf ?? part.texts) : undefined;
   return {
     id,
     category,
     label,
-    estimate: estimate(part, id),
-    offset,
+    estimate: estimate(part),
+    position,
+    sourceKey,
     isOpaque,
-    opensTurn,
+    // What a compaction or a patch brings was said before, so it starts no turn.
+    opensTurn: part.opensTurn && content.opensTurn,
     action,
     hasFailed,
     owners,

@@ -1,21 +1,24 @@
 import type { Item } from '../session/events.ts';
+import type { Source } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
 import { withoutControls } from '../text/plain-text.ts';
-import { type Estimator, roughEstimate } from '../tokens/estimate.ts';
 import type { Harness } from './harness.ts';
+import { recordAt } from './itemising.ts';
 
 const LONGEST_PREVIEW = 400_000;
 
-/** An item's text, from its record: the harness's reader takes the record apart once more, and we keep the piece. */
-export function previewOf(item: Item, record: Fields | null, harness: Harness): string {
-  if (item.offset < 0)
+function textsOf({ id, position }: Item, record: Fields, harness: Harness): readonly string[] | undefined {
+  const aspect = /^(system$|tool:)/.test(id) ? 'frame' : undefined;
+  const parts = harness.createItemiser().partsOf(record, { type: 'content', position, time: 0, aspect }, '');
+  return [...parts.conversation, ...(parts.system ?? []), ...(parts.tools ?? [])].find((part) => part.id === id)?.texts;
+}
+
+/** An item's text, from its record: the harness's itemiser takes the record apart once more, and we keep the piece. */
+export function previewOf(item: Item, harness: Harness, source: Source): string {
+  if (item.position < 0)
     return 'The transcript has no text for this. Its size was worked out from the usage that the provider reported.';
-  let texts: readonly string[] | undefined;
-  const estimate: Estimator = (content, id) => {
-    if (id === item.id) texts = content.texts;
-    return roughEstimate(content);
-  };
-  if (record) harness.createReader(() => {}, { estimate, path: '', isPartial: true })(record, item.offset);
+  const record = recordAt(harness, source, item);
+  const texts = record && (textsOf(item, record, harness) ?? (item.isOpaque ? [] : null));
   if (!texts) return 'Its record is no longer where it was: the file has changed or gone.';
   const text = texts.join('\n');
   if (!text.trim())

@@ -13,3 +13,6 @@ export function projectFolders({ cwd, home }: Environment): { all: string[]; sea
   );
   return { all, searched: all.slice(0, all.indexOf(gitRootOf(all[0] ?? cwd) ?? '') + 1 || undefined) };
 }
+
+/** Only a folder's newest sessions, and those that are running, can be the one to follow. */
+export const NEWEST_SURVEYED = 50;

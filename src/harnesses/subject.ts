@@ -1,14 +1,15 @@
 import type { Environment } from '../io/environment.ts';
-import type { Surroundings } from '../session/overview.ts';
+import type { Surroundings } from '../session/context.ts';
 import type { Preferences } from '../session/preferences.ts';
 import type { Session } from '../session/session.ts';
-import type { ClientProcess, Harness } from './harness.ts';
+import type { Source } from '../sources/source.ts';
+import type { ClientProcess, Harness, SessionPlace } from './harness.ts';
 
 /** A session with where it came from. */
 export interface Subject {
   session: Session;
   harness: Harness;
-  path: string;
+  source: Source;
   skippedLines: number;
 }
 
@@ -19,11 +20,14 @@ export interface Invocation {
   preferences: Preferences;
 }
 
-export function surroundingsOf(
-  { session, harness, path }: Subject,
-  { environment, preferences }: Invocation,
-): Surroundings {
-  return { preferences, policy: harness.policy(environment, { id: session.id, path, cwd: session.cwd }) };
+export const placeOf = ({ session, source }: Subject): SessionPlace => ({
+  id: session.id,
+  key: source.key,
+  cwd: session.cwd,
+});
+
+export function surroundingsOf(subject: Subject, { environment, preferences }: Invocation): Surroundings {
+  return { preferences, policy: subject.harness.policies(environment)(placeOf(subject)) };
 }
 
 /** Whether its start-up payload may hold instruction files that only the disk can name. */

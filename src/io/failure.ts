@@ -9,7 +9,14 @@ export class Failure extends Error {
   }
 }
 
-/** By name, because each bundle has its own copy of the class. */
+/** A file that is there, but is not one that can be read. */
+export class FileError extends Error {}
+
+/** JavaScript raises these for mistakes in code. Node's own, such as for a zero byte in a path, have a code. */
+export const isBug = (error: unknown): boolean =>
+  (error instanceof TypeError || error instanceof ReferenceError) && !errorCode(error);
+
+/** By name, because the live view's bundle has its own copy of the class. */
 export const isFailure = (error: unknown): error is Failure => error instanceof Error && error.name === 'Failure';
 
 const REASONS: Record<string, string> = {

@@ -11,14 +11,14 @@ import {
 } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { type Fields, parseFields } from '../text/json-values.ts';
-import { isMissing } from './failure.ts';
+import { FileError, isBug, isMissing } from './failure.ts';
 
 /** Runs `use` on an open regular file. Pipes and devices are refused, because reading them may never end. */
 export function withFile<T>(path: string, use: (descriptor: number, stats: Stats) => T): T {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(descriptor);
-    if (!stats.isFile()) throw new Error(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+    if (!stats.isFile()) throw new FileError(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
     return use(descriptor, stats);
   } finally {
     closeSync(descriptor);
@@ -31,7 +31,7 @@ export const decode = (bytes: Uint8Array | undefined): string => decoder.decode(
 
 export function readText(path: string, limitMebibytes = 4): string {
   return withFile(path, (descriptor, { size }) => {
-    if (size > limitMebibytes * MEBIBYTE) throw new Error(`it is larger than ${limitMebibytes} MiB`);
+    if (size > limitMebibytes * MEBIBYTE) throw new FileError(`it is larger than ${limitMebibytes} MiB`);
     return decoder.decode(readFileSync(descriptor));
   });
 }
@@ -40,7 +40,8 @@ export function readText(path: string, limitMebibytes = 4): string {
 export function orElse<T>(read: () => T, fallback: T): T {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    if (isBug(error)) throw error;
     return fallback;
   }
 }
@@ -85,7 +86,12 @@ export function filesUnder(
       return depth && !entry.isFile() ? filesUnder(path, isWanted, depth - 1, onFault) : [];
     });
   } catch (error) {
+    if (isBug(error)) throw error;
     if (!isMissing(error)) onFault();
     return [];
   }
 }
+
+/** As given, or once links are followed. */
+export const liesIn = (folder: string, path: string): boolean =>
+  isInside(folder, path) || isInside(realPath(folder), realPath(path));

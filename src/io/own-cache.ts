@@ -7,7 +7,8 @@ import { orElse } from './files.ts';
  * that cannot be written (read-only, full) costs only time.
  */
 export function writeCacheFile(path: string, content: string | Buffer): void {
-  const draft = `${path}.${process.pid}.tmp`;
+  // Threads, and containers that share a home, can have the same process id.
+  const draft = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(draft, content, { mode: 0o600 });
@@ -17,4 +18,5 @@ export function writeCacheFile(path: string, content: string | Buffer): void {
   }
 }
 
-export const removeCacheFile = (path: string): void => orElse(() => rmSync(path, { force: true }), undefined);
+export const removeCacheFile = (path: string): void =>
+  orElse(() => rmSync(path, { force: true, recursive: true }), undefined);

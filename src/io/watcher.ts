@@ -1,17 +1,20 @@
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { statIfAny } from './files.ts';
+
+/** `watched` is the path that was asked for, and `changed` the same or a file in it. */
+type Hint = (watched: string, changed: string) => void;
 
 /**
  * Says when one of a few files or folders may have changed. It is only a hint: callers also look on a timer,
  * which covers paths that do not exist yet and systems that are out of watchers.
  */
 export class Watcher {
-  readonly #onHint: (path: string) => void;
+  readonly #onHint: Hint;
   #watcher: FSWatcher | null = null;
   #signature = '';
 
-  constructor(onHint: (path: string) => void) {
+  constructor(onHint: Hint) {
     this.#onHint = onHint;
   }
 
@@ -30,7 +33,10 @@ export class Watcher {
     // A folder's own watch reports its files' changes, so a thousand sessions still cost one watch.
     const ignored = (path: string) => !wanted.has(path) && !parents.has(path);
     this.#watcher = watch([...wanted], { depth: 0, ignoreInitial: true, ignored })
-      .on('raw', (_event, _name, details) => this.#onHint((details as { watchedPath?: string }).watchedPath ?? ''))
+      .on('raw', (_event, name, details) => {
+        const watched = (details as { watchedPath?: string }).watchedPath ?? '';
+        this.#onHint(watched, name && name !== basename(watched) ? join(watched, name) : watched);
+      })
       .on('error', () => {});
   }
 

@@ -23,9 +23,13 @@ export function historyJson({ totals, days, projects, causes, sessions }: Histor
       lostTokens,
       missUsd: roundUsd(missUsd),
     })),
-    worstSessions: sessions
-      .slice(0, SESSIONS_LISTED)
-      .map(({ id, file, cwd, tally }) => ({ id, harness: file.harness.id, path: file.path, cwd, ...figures(tally) })),
+    worstSessions: sessions.slice(0, SESSIONS_LISTED).map(({ id, session, cwd, tally }) => ({
+      id,
+      harness: session.harness.id,
+      path: session.key,
+      cwd,
+      ...figures(tally),
+    })),
     unreadableFiles,
   };
 }

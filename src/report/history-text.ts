@@ -1,4 +1,4 @@
-import type { History, SessionTally, Tally } from '../catalogue/history.ts';
+import type { History, Tally } from '../catalogue/history.ts';
 import { drawHeader, projectName } from '../draw/header.ts';
 import { shortenPath } from '../draw/largest.ts';
 import { clip, heading, type Line, muted, prose, strong, styled, wrapParts } from '../draw/line.ts';
@@ -11,7 +11,6 @@ import { homeRelative } from '../text/plain-text.ts';
 export interface HistoryPage extends History {
   unreadable: number;
   home: string;
-  titleOf(session: SessionTally): string;
 }
 
 const LISTED = { days: 31, projects: 10, sessions: 5 };
@@ -99,10 +98,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
   const worst = sessions
     .slice(0, LISTED.sessions)
     .map(
-      (session): Row => [
-        `${session.id.slice(0, 8)} ${projectName(session.cwd)} · ${page.titleOf(session)}`,
-        session.tally,
-      ],
+      (session): Row => [`${session.id.slice(0, 8)} ${projectName(session.cwd)} · ${session.title()}`, session.tally],
     );
   const unpriced = totals.unpricedRequests
     ? ` ${plural(totals.unpricedRequests, 'request')} with no known price ${totals.unpricedRequests === 1 ? 'is' : 'are'} counted but unpriced (marked +).`

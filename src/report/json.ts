@@ -1,7 +1,7 @@
 import type { Subagent } from '../harnesses/subagents.ts';
 import type { Subject } from '../harnesses/subject.ts';
 import { carryingCosts } from '../session/carrying-cost.ts';
-import { billFor } from '../session/cost.ts';
+import { billFor, knownCost } from '../session/cost.ts';
 import { deadWeightOf } from '../session/dead-weight.ts';
 import { bestCompaction } from '../session/hindsight.ts';
 import { type Miss, missesByRequest } from '../session/misses.ts';
@@ -25,25 +25,25 @@ const wayJson = ({ tokens, firstUsd, eachUsd }: Way) => ({
 
 /** The documented shape of `report --json`. Fields may be added; none is renamed or removed within a schema version. */
 export function reportJson(
-  { session, harness, path, skippedLines }: Subject,
+  { session, harness, source, skippedLines }: Subject,
   { context, cache, ways, advice }: Overview,
   subagents: readonly Subagent[] = [],
 ) {
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
-  const { usd, unpricedRequests } = billFor(context.requests, context.surroundings.preferences);
+  const bill = billFor(context.requests, context.surroundings.preferences);
   const misses = missesByRequest(context);
   return {
     schemaVersion: 1,
     session: {
       id: session.id,
       harness: harness.id,
-      path,
+      path: source.key,
       cwd: session.cwd,
       title: session.title,
       model: context.moment.evidence.setup.model,
       skippedLines,
-      costUsd: unpricedRequests && unpricedRequests === context.requests.length ? null : roundUsd(usd),
-      unpricedRequests,
+      costUsd: roundUsd(knownCost(bill, context.requests.length)),
+      unpricedRequests: bill.unpricedRequests,
     },
     context: {
       tokens: context.tokens,
@@ -111,7 +111,7 @@ export function reportJson(
     },
     subagents: subagents.map((agent) => ({
       id: agent.id,
-      path: agent.path,
+      path: agent.key,
       title: agent.title,
       model: agent.model,
       requests: agent.requests,

@@ -11,8 +11,9 @@ import { billCell } from '../draw/misses.ts';
 import { subagentBill } from '../draw/subagents.ts';
 import type { Subagent } from '../harnesses/subagents.ts';
 import type { Subject } from '../harnesses/subject.ts';
+import type { ContextOverview } from '../session/context.ts';
 import { billFor } from '../session/cost.ts';
-import type { ContextOverview, Overview } from '../session/overview.ts';
+import type { Overview } from '../session/overview.ts';
 import { formatLimit, formatMoment, plural } from '../text/format.ts';
 import { postMortemLines } from './post-mortem.ts';
 

@@ -1,12 +1,20 @@
 import { formatDollars, formatLimit, formatRough, formatTokens, plural } from '../text/format.ts';
-import { compactCommand } from './compact-command.ts';
-import { deadWeightOf } from './dead-weight.ts';
+import type { CacheStatus } from './cache.ts';
+import type { Gauge } from './gauge.ts';
 import { CAUSES, missCost, missesOf } from './misses.ts';
-import type { Overview } from './overview.ts';
-import { freedTokens, WORTH_FREEING } from './ways-out.ts';
+import { type CompactionSizes, type WaysOut, WORTH_FREEING } from './ways-out.ts';
 
 export type AdviceId =
   'compact-before-expiry' | 'cold-resume' | 'auto-compact-soon' | 'compact-dumb-zone' | 'repeated-misses';
+
+/** A gauge with the clock and the prices applied. */
+export interface Situation {
+  context: Gauge;
+  now: number;
+  cache: CacheStatus;
+  compaction: CompactionSizes;
+  ways: WaysOut | null;
+}
 
 export interface Advice {
   id: AdviceId;
@@ -17,12 +25,22 @@ export interface Advice {
   command: string | null;
 }
 
-type Situation = Omit<Overview, 'advice'>;
-type Rule = (situation: Situation) => Advice | false | null;
+/** What only the window's items can tell. */
+interface Particulars {
+  deadTokens: number;
+  compactCommand: string;
+}
+
+/** Figures alone decide which advice is due. Putting it into words takes the items too. */
+export interface Verdict extends Pick<Advice, 'id' | 'severity' | 'brief'> {
+  explain(particulars: Particulars): Pick<Advice, 'message' | 'command'>;
+}
+
+type Rule = (situation: Situation) => Verdict | false | null;
 
 const SOON_TURNS = 2;
 const SOON_SHARE = 0.9;
-const RECENT_REQUESTS = 20;
+export const RECENT_REQUESTS = 20;
 const REPEATED_MISSES = 3;
 
 /** Nobody can compact until the agent's turn is over. A cold cache shows that it was abandoned. */
@@ -33,21 +51,23 @@ function isMidTurn({ context: { moment }, cache }: Situation): boolean {
   return isUnderWay && cache.state !== 'cold';
 }
 
-function compactAdvice(situation: Situation, advice: Omit<Advice, 'command'>): Advice {
-  const command = compactCommand(situation.context);
-  if (!isMidTurn(situation)) return { ...advice, command };
+function compactAdvice(
+  situation: Situation,
+  { message, ...verdict }: Omit<Verdict, 'explain'> & { message(gain: string): string },
+): Verdict {
+  const mustWait = isMidTurn(situation);
   return {
-    ...advice,
-    command,
-    severity: 'info',
-    brief: 'compact after this turn',
-    message: `Once this turn ends: ${advice.message}`,
+    ...verdict,
+    ...(mustWait && { severity: 'info', brief: 'compact after this turn' }),
+    explain: ({ deadTokens, compactCommand }) => ({
+      message: (mustWait ? 'Once this turn ends: ' : '') + message(gainOf(situation, deadTokens)),
+      command: compactCommand,
+    }),
   };
 }
 
-function gain({ context, ways }: Situation): string {
-  const dead = deadWeightOf(context).tokens;
-  const frees = `Compacting frees about ${formatRough(freedTokens(context))}${dead >= 1000 ? ` (${formatRough(dead)} is dead weight)` : ''}`;
+function gainOf({ compaction, ways }: Situation, dead: number): string {
+  const frees = `Compacting frees about ${formatRough(compaction.freedTokens)}${dead >= 1000 ? ` (${formatRough(dead)} is dead weight)` : ''}`;
   if (!ways) return `${frees}.`;
   const repaid =
     ways.repaidAfter === null
@@ -73,18 +93,20 @@ const beforeExpiry: Rule = (situation) => {
     ? `about ${formatDollars(ways.compactThenResumeUsd)} in all, against ${formatDollars(ways.resumeCold.firstUsd)} to resume cold`
     : `resuming cold sends all ${formatTokens(context.nextTokens)} again`;
   if (isIdleCompactionDue(situation)) {
-    const message = `The client is due to compact this idle session before its cache expires, if the machine stays awake. Do it yourself to choose what is kept: ${stake}.`;
+    const message = () =>
+      `The client is due to compact this idle session before its cache expires, if the machine stays awake. Do it yourself to choose what is kept: ${stake}.`;
     return compactAdvice(situation, { id, severity: 'info', brief: 'idle compaction is due', message });
   }
   return compactAdvice(situation, {
     id,
     severity: cache.missRisk ? 'warning' : 'urgent',
     brief: 'compact before a break',
-    message: `Taking a break? Compact ${cache.missRisk ? 'while the cache may still be warm' : 'before the cache expires'}: ${stake}.`,
+    message: () =>
+      `Taking a break? Compact ${cache.missRisk ? 'while the cache may still be warm' : 'before the cache expires'}: ${stake}.`,
   });
 };
 
-const coldResume: Rule = ({ context, cache, ways }) => {
+const coldResume: Rule = ({ context, cache, compaction, ways }) => {
   if (cache.state !== 'cold') return null;
   const { clear } = context.surroundings.policy.commands;
   const why = cache.invalidation
@@ -96,10 +118,12 @@ const coldResume: Rule = ({ context, cache, ways }) => {
     id: 'cold-resume',
     severity: 'warning',
     brief: `${clear} for a new task`,
-    message: ways
-      ? `${resend} for ${formatDollars(ways.resumeCold.firstUsd)}. For a new task, ${clear} costs ${formatDollars(ways.startAfresh.firstUsd)}; compacting first costs ${formatDollars(ways.compact.firstUsd)}.`
-      : `${resend}. For a new task, use ${clear}; otherwise compacting frees about ${formatRough(freedTokens(context))}.`,
-    command: isCompactingCheaper ? compactCommand(context) : clear,
+    explain: ({ compactCommand }) => ({
+      message: ways
+        ? `${resend} for ${formatDollars(ways.resumeCold.firstUsd)}. For a new task, ${clear} costs ${formatDollars(ways.startAfresh.firstUsd)}; compacting first costs ${formatDollars(ways.compact.firstUsd)}.`
+        : `${resend}. For a new task, use ${clear}; otherwise compacting frees about ${formatRough(compaction.freedTokens)}.`,
+      command: isCompactingCheaper ? compactCommand : clear,
+    }),
   };
 };
 
@@ -115,7 +139,8 @@ const autoCompactSoon: Rule = (situation) => {
       id: 'auto-compact-soon',
       severity: 'warning',
       brief: compactAt === null ? 'window nearly full' : 'auto-compact is near',
-      message: `${event} at ${formatLimit(limit)}, ${nextTokens < limit ? `${formatTokens(limit - nextTokens)} from now` : 'which is now'}. Compact at a pause of your own choosing. ${gain(situation)}`,
+      message: (gain) =>
+        `${event} at ${formatLimit(limit)}, ${nextTokens < limit ? `${formatTokens(limit - nextTokens)} from now` : 'which is now'}. Compact at a pause of your own choosing. ${gain}`,
     })
   );
 };
@@ -128,14 +153,16 @@ const dumbZone: Rule = (situation) => {
       id: 'compact-dumb-zone',
       severity: 'warning',
       brief: 'time to compact',
-      message: `The next request, ${formatTokens(nextTokens)}, is in the dumb zone (from ${formatLimit(dumbFrom)}). ${gain(situation)}${isIdleCompactionDue(situation) ? ' Left idle, the client is due to compact by itself.' : ''}`,
+      message: (gain) =>
+        `The next request, ${formatTokens(nextTokens)}, is in the dumb zone (from ${formatLimit(dumbFrom)}). ${gain}${isIdleCompactionDue(situation) ? ' Left idle, the client is due to compact by itself.' : ''}`,
     })
   );
 };
 
 const repeatedMisses: Rule = ({ context }) => {
-  const { requests, surroundings } = context;
-  const recent = missesOf(context).filter((miss) => miss.request.index >= requests.length - RECENT_REQUESTS);
+  const { moment, surroundings } = context;
+  const count = moment.latest ? moment.latest.index + 1 : 0;
+  const recent = missesOf(context).filter((miss) => miss.request.index >= count - RECENT_REQUESTS);
   if (recent.length < REPEATED_MISSES || surroundings.policy.cache.missesByItself) return null;
   const countOf = (cause: string) => recent.filter((miss) => miss.cause === cause).length;
   const { cause } = recent.reduce((most, miss) => (countOf(miss.cause) >= countOf(most.cause) ? miss : most));
@@ -152,16 +179,18 @@ const repeatedMisses: Rule = ({ context }) => {
     id: 'repeated-misses',
     severity: 'warning',
     brief: `${recent.length} recent cache misses`,
-    message: `${recent.length} of the last ${Math.min(RECENT_REQUESTS, requests.length)} requests missed the cache, costing ${cost} (${CAUSES[cause].name}: ${countOf(cause)}). ${remedy}`,
-    command: null,
+    explain: () => ({
+      message: `${recent.length} of the last ${Math.min(RECENT_REQUESTS, count)} requests missed the cache, costing ${cost} (${CAUSES[cause].name}: ${countOf(cause)}). ${remedy}`,
+      command: null,
+    }),
   };
 };
 
 const SEVERITIES = ['urgent', 'warning', 'info'];
 
 /** The most pressing first. */
-export function adviseOn(situation: Situation): Advice[] {
-  const isWorthCompacting = freedTokens(situation.context) >= WORTH_FREEING;
+export function verdictsOn(situation: Situation): Verdict[] {
+  const isWorthCompacting = situation.compaction.freedTokens >= WORTH_FREEING;
   return [...(isWorthCompacting ? [beforeExpiry, coldResume, autoCompactSoon, dumbZone] : []), repeatedMisses]
     .flatMap((rule) => rule(situation) || [])
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

@@ -1,12 +1,11 @@
 import { dollars, writePrice } from '../models/prices.ts';
 import { isSameModel, resolveModel } from '../models/resolve.ts';
 import type { Prices } from '../models/table.ts';
-import { sumTokens } from './entries.ts';
 import type { Setup } from './events.ts';
-import type { ContextOverview } from './overview.ts';
+import type { Gauge } from './gauge.ts';
 import type { CacheRule } from './policy.ts';
 import { pricesFor } from './preferences.ts';
-import type { Request } from './request.ts';
+import type { LoggedRequest } from './request.ts';
 
 export type CacheState = 'warm' | 'expiring' | 'cold' | 'off' | 'unknown';
 export type MissRisk = 'low' | 'medium' | 'high';
@@ -63,17 +62,17 @@ export function cacheClock(timing: CacheTiming, { idleRisk }: Pick<CacheRule, 'i
   return { state, ttlSeconds, expiresAt, missRisk: null, idleMs };
 }
 
-function invalidationOf({ model, effort }: Setup, latest: Request): string | null {
+function invalidationOf({ model, effort }: Setup, latest: LoggedRequest): string | null {
   if (model && !isSameModel(model, latest.model)) return `model changed to ${resolveModel(model).name}`;
-  const before = latest.evidence.setup.effort;
+  const before = latest.setup.effort;
   return effort !== before && effort !== null ? `effort changed to ${effort}` : null;
 }
 
 /** A TTL runs from the sending. The graded risks were measured from the end of the response. */
-export const renewalTime = (request: Request, { idleRisk }: CacheRule): number =>
+export const renewalTime = (request: LoggedRequest, { idleRisk }: CacheRule): number =>
   idleRisk ? request.answeredAt : request.sentAt;
 
-export function cacheTiming({ moment, surroundings }: ContextOverview): CacheTiming | null {
+export function cacheTiming({ moment, surroundings }: Gauge): CacheTiming | null {
   const { latest, sendingSince } = moment;
   if (!latest) return null;
   const client = surroundings.policy.clientCache;
@@ -84,11 +83,7 @@ export function cacheTiming({ moment, surroundings }: ContextOverview): CacheTim
 }
 
 /** The prices that the next request would pay if its prompt had this size. */
-export function nextPrices(
-  { moment, surroundings }: ContextOverview,
-  contextTokens: number,
-  now: number,
-): Prices | null {
+export function nextPrices({ moment, surroundings }: Gauge, contextTokens: number, now: number): Prices | null {
   const { latest, evidence } = moment;
   const model = evidence.setup.model ?? latest?.model ?? '';
   return pricesFor(
@@ -97,9 +92,9 @@ export function nextPrices(
   );
 }
 
-export function cacheStatus(context: ContextOverview, now: number): CacheStatus {
+export function cacheStatus(context: Gauge, now: number): CacheStatus {
   const { moment, nextTokens, surroundings } = context;
-  const { latest, request, change, window } = moment;
+  const { latest, request, change } = moment;
   const timing = cacheTiming(context);
   if (!latest || !timing)
     return {
@@ -120,7 +115,7 @@ export function cacheStatus(context: ContextOverview, now: number): CacheStatus 
 
   const prices = nextPrices(context, nextTokens, now);
   const isRebuilt = !request || change === 'compaction' || change === 'clearing';
-  const read = isOff ? 0 : Math.min(nextTokens, isRebuilt ? sumTokens(window.frame) : request.cachedTokens);
+  const read = isOff ? 0 : Math.min(nextTokens, isRebuilt ? context.keptFrameTokens : request.cachedTokens);
   return {
     ...clock,
     state: isOff ? 'off' : invalidation ? 'cold' : clock.state,

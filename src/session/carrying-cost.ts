@@ -1,6 +1,6 @@
+import type { ContextOverview } from './context.ts';
 import { marginalPrices } from './cost.ts';
 import type { Item } from './events.ts';
-import type { ContextOverview } from './overview.ts';
 import { remember } from './remember.ts';
 import type { Request } from './request.ts';
 

@@ -1,9 +1,9 @@
 import { listSome } from '../text/format.ts';
 import { toLabel } from '../text/plain-text.ts';
 import { largestGroups } from './breakdown.ts';
+import type { ContextOverview } from './context.ts';
 import { deadWeightOf } from './dead-weight.ts';
 import type { Item } from './events.ts';
-import type { ContextOverview } from './overview.ts';
 import { remember } from './remember.ts';
 
 const FILES_NAMED = 5;

@@ -1,6 +1,6 @@
 import { dollars, writePrice } from '../models/prices.ts';
 import type { Prices } from '../models/table.ts';
-import type { Usage } from './events.ts';
+import type { RequestFacts, Usage } from './events.ts';
 import { type Preferences, pricesFor } from './preferences.ts';
 import type { Request } from './request.ts';
 
@@ -15,24 +15,25 @@ export function usageCost(usage: Omit<Usage, 'model'>, ttlSeconds: number | null
   );
 }
 
-/** At list prices, with the calls that were billed beside it. Null if a model has no price. */
-export function requestCost(request: Request, preferences: Preferences): number | null {
-  let usd = 0;
-  for (const call of [request, ...(request.sideCalls ?? [])]) {
-    const prices = pricesFor(
-      {
-        model: call.model,
-        contextTokens: call.contextTokens,
-        sentAt: request.sentAt,
-        priceFactor: request.priceFactor,
-      },
-      preferences,
-    );
-    if (!prices) return null;
-    usd += usageCost(call, request.ttlSeconds, prices);
-  }
-  return usd;
+/** Null if its model has no price. */
+export function callCost(
+  call: Usage & Pick<RequestFacts, 'sentAt' | 'priceFactor' | 'ttlSeconds'>,
+  preferences: Preferences,
+): number | null {
+  const prices = pricesFor(call, preferences);
+  return prices && usageCost(call, call.ttlSeconds, prices);
 }
+
+function sideCost({ sentAt, priceFactor, ttlSeconds, sideCalls = [] }: Request, preferences: Preferences): number {
+  return sideCalls.reduce(
+    (sum, call) => sum + (callCost({ ...call, sentAt, priceFactor, ttlSeconds }, preferences) ?? 0),
+    0,
+  );
+}
+
+/** With the calls that were billed beside it. */
+export const requestCost = (request: Request, preferences: Preferences): number | null =>
+  knownCost(billFor([request], preferences), 1);
 
 export interface Bill {
   usd: number;
@@ -42,9 +43,9 @@ export interface Bill {
 export function billFor(requests: readonly Request[], preferences: Preferences): Bill {
   const bill = { usd: 0, unpricedRequests: 0 };
   for (const request of requests) {
-    const usd = requestCost(request, preferences);
+    const usd = callCost(request, preferences);
     if (usd === null) bill.unpricedRequests++;
-    else bill.usd += usd;
+    bill.usd += (usd ?? 0) + sideCost(request, preferences);
   }
   return bill;
 }
@@ -59,3 +60,7 @@ export function marginalPrices(request: Request, preferences: Preferences): { re
     }
   );
 }
+
+/** Null if none of its requests has a price. */
+export const knownCost = ({ usd, unpricedRequests }: Bill, requests: number): number | null =>
+  unpricedRequests && unpricedRequests === requests ? null : usd;

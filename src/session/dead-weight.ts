@@ -1,6 +1,6 @@
+import type { ContextOverview } from './context.ts';
 import { type Entry, sumTokens } from './entries.ts';
 import type { Item } from './events.ts';
-import type { ContextOverview } from './overview.ts';
 import { remember } from './remember.ts';
 
 export type Waste = 'read again' | 'rewritten' | 'repeated' | 'failed';

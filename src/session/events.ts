@@ -1,3 +1,5 @@
+import type { RecordPlace } from '../sources/source.ts';
+import type { Fields } from '../text/json-values.ts';
 import type { Estimate } from '../tokens/estimate.ts';
 import type { Category } from './categories.ts';
 
@@ -21,15 +23,12 @@ export interface Owner {
   isNote?: boolean;
 }
 
-/** One thing in the window. It holds no text: that stays on disk, in the record at `offset`. */
-export interface Item {
+/** One thing in the window. It holds no text: that stays in its record. Its position is -1 if it has none. */
+export interface Item extends RecordPlace {
   id: string;
   category: Category;
   label: string;
   estimate: Estimate;
-  offset: number;
-  /** The file with that record, if it is not the session's own. */
-  file?: string;
   /** Part of it has no text on record, so the estimate is loose. */
   isOpaque?: boolean;
   /** A message that starts a turn. */
@@ -80,6 +79,8 @@ export interface PrefixChange {
   detail: string;
   /** In the first message, which holds the project's instructions. */
   isAtStart?: boolean;
+  /** The record of the message that changed, for the fold to quote. */
+  messageAt?: number;
 }
 
 export interface RequestFacts extends Omit<Usage, 'outputTokens'> {
@@ -98,8 +99,6 @@ export interface RequestFacts extends Omit<Usage, 'outputTokens'> {
   ttlSeconds: number | null;
   /** A surcharge on list prices; null where its size is not known. */
   priceFactor: number | null;
-  /** The reader left out the items before it, so its prompt is not itemised. */
-  isSkimmed: boolean;
 }
 
 export interface ResponseFacts {
@@ -112,14 +111,35 @@ export interface ResponseFacts {
   diagnosis?: Layer | null;
 }
 
-export type SessionEvent =
-  | { type: 'identity'; id?: string; cwd?: string; title?: string; parentId?: string }
-  /** An event of a subagent whose records lie in this file. */
-  | { type: 'subagent'; id: string; event: SessionEvent }
+/** A record holds something that is sent to the model. The scan notes only that; the fold makes items of it. */
+export interface ContentEvent extends RecordPlace {
+  type: 'content';
+  time: number;
+  /** The record, where the scanner still has it. */
+  record?: Fields;
+  /** The request that it is the reply to. */
+  requestId?: string;
+  opensTurn?: boolean;
+  /** It may set the frame, which outlasts compactions. */
+  mayFrame?: boolean;
+  /** Which part of the record is meant, or how to take it, in the harness's own terms. */
+  aspect?: string;
+}
+
+export interface CompactionEvent {
+  type: 'compaction';
+  time: number;
+  trigger: string;
+  /** Everything goes but the frame and the items whose positions lie in these ranges. */
+  kept: [from: number, to: number][];
+}
+
+/** What a scanner finds. None of it needs an item, or the text of a bulky record. */
+export type ScanEvent =
+  | { type: 'identity'; id?: string; cwd?: string; parentId?: string }
+  | { type: 'title'; title: string; place: RecordPlace }
   | { type: 'setup'; setup: Setup }
-  /** The tool definitions or system prompt that stand before the conversation, replacing the last of that layer. */
-  | { type: 'frame'; layer: FrameLayer; items: Item[] }
-  | { type: 'input'; item: Item }
+  | ContentEvent
   /** A request is on its way, or with null has failed. */
   | { type: 'sending'; time: number | null }
   /** The user has stopped the turn. */
@@ -127,18 +147,22 @@ export type SessionEvent =
   | { type: 'request'; request: RequestFacts }
   /** May come several times for a request; the largest figures count. */
   | { type: 'response'; requestId: string; response: ResponseFacts }
-  | { type: 'output'; requestId: string; item: Item }
-  /** Everything goes but the frame and the items whose offsets lie in `kept`. */
-  | {
-      type: 'compaction';
-      id: string;
-      time: number;
-      trigger: string;
-      kept: [from: number, to: number][];
-      isSkimmed: boolean;
-    }
-  | { type: 'drop'; itemIds: string[] }
-  /** Returns to just after an item, a request or a compaction, or with null to the start. */
-  | { type: 'rewind'; afterId: string | null };
+  | CompactionEvent
+  /** Takes out the items with these ids, and those of the record at this position. */
+  | { type: 'drop'; itemIds: string[]; position?: number }
+  /** A point that a rewind can return to. Ids rise. */
+  | { type: 'mark'; id: number }
+  /** Returns to a mark, or with null to the start. */
+  | { type: 'rewind'; to: number | null };
 
-export type Emit = (event: SessionEvent) => void;
+/** What an itemiser makes of content. */
+export type ItemEvent =
+  /** The tool definitions or system prompt that stand before the conversation, replacing the last of that layer. */
+  | { type: 'frame'; layer: FrameLayer; items: Item[] }
+  | { type: 'input'; item: Item }
+  | { type: 'output'; requestId: string; item: Item };
+
+export type SessionEvent = ScanEvent | ItemEvent;
+
+/** `subagentId` is given for a subagent whose records lie among its parent's. */
+export type Emit<Event = ScanEvent> = (event: Event, subagentId?: string) => void;

@@ -8,7 +8,7 @@ const STARTUP: Item = {
   category: 'startup',
   label: 'Start-up payload (not recorded by the client)',
   estimate: estimateBy(() => 0),
-  offset: -1,
+  position: -1,
   since: 0,
 };
 

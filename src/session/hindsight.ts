@@ -1,9 +1,9 @@
 import { dollars } from '../models/prices.ts';
+import type { ContextOverview } from './context.ts';
 import { marginalPrices } from './cost.ts';
-import type { ContextOverview } from './overview.ts';
 import { pricesFor } from './preferences.ts';
 import type { Request } from './request.ts';
-import { openingSizes, SUMMARY_TOKENS, sizeAfterCompacting, WORTH_FREEING } from './ways-out.ts';
+import { SUMMARY_TOKENS, sizeAfterCompacting, WORTH_FREEING } from './ways-out.ts';
 
 export interface Hindsight {
   /** Compact once this request has been answered. */
@@ -18,11 +18,10 @@ export interface Hindsight {
  * Null if none would have paid, or a model has no price.
  */
 export function bestCompaction({
-  requests,
+  opening: sizes,
   moment,
   surroundings: { preferences, policy },
 }: ContextOverview): Hindsight | null {
-  const sizes = openingSizes(requests[0]);
   let best: Hindsight | null = null;
   let [pricePerToken, laterRequests] = [0, 0];
   for (let request = moment.request; request?.previous; request = request.previous) {

@@ -1,10 +1,10 @@
 import { carryingCosts } from './carrying-cost.ts';
 import type { Category } from './categories.ts';
+import type { ContextOverview } from './context.ts';
 import { deadWeightOf } from './dead-weight.ts';
 import type { Entry } from './entries.ts';
 import type { Item } from './events.ts';
 import { groupBy } from './group-by.ts';
-import type { ContextOverview } from './overview.ts';
 
 export interface ItemNode {
   key: string;

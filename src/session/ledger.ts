@@ -2,10 +2,10 @@ import { resolveModel } from '../models/resolve.ts';
 import type { Tokenizer } from '../tokens/estimate.ts';
 import { entriesOf } from './conversation.ts';
 import type { Entry } from './entries.ts';
-import type { FrameLayer, Item, RequestFacts } from './events.ts';
+import type { CompactionEvent, FrameLayer, Item } from './events.ts';
 import { recount, reframe } from './frame.ts';
 import { sizePending } from './pending.ts';
-import type { Request } from './request.ts';
+import type { LoggedRequest, Request } from './request.ts';
 import { settle } from './settle.ts';
 import { EMPTY_WINDOW, type WindowState, windowOf, withFrame, withoutItems } from './window-state.ts';
 
@@ -14,153 +14,130 @@ interface Base {
   readonly window: WindowState;
   readonly request: Request | null;
   readonly frameItems: readonly Item[];
-  readonly change: Request['follows'];
-  /** It holds items that the reader skimmed. */
-  readonly isPartial: boolean;
 }
 
 /** A base and the items added to it since, newest first. */
-interface Position {
+interface Point {
   readonly base: Base;
   readonly item: Item | null;
-  readonly earlier: Position | null;
+  readonly earlier: Point | null;
 }
 
-/** The window now, or at some earlier point. */
-export interface Contents {
-  window: WindowState;
-  pending: Entry[];
-  request: Request | null;
-  change: Request['follows'];
-}
+const pointAt = (base: Base): Point => ({ base, item: null, earlier: null });
+const START = pointAt({ window: EMPTY_WINDOW, request: null, frameItems: [] });
 
-export interface Measurement extends Pick<Request, 'context' | 'previous' | 'follows'> {
-  added: readonly Item[];
-}
-
-const positionAt = (base: Base): Position => ({ base, item: null, earlier: null });
-const START = positionAt({ window: EMPTY_WINDOW, request: null, frameItems: [], change: null, isPartial: false });
-
-function pendingItems(position: Position): Item[] {
+function pendingItems(point: Point): Item[] {
   const items = [];
-  for (let at: Position | null = position; at?.item; at = at.earlier) items.push(at.item);
+  for (let at: Point | null = point; at?.item; at = at.earlier) items.push(at.item);
   return items.reverse();
 }
 
-const rebase = (base: Base, items: readonly Item[]): Position =>
-  items.reduce<Position>((earlier, item) => ({ base, item, earlier }), positionAt(base));
+const rebase = (base: Base, items: readonly Item[]): Point =>
+  items.reduce<Point>((earlier, item) => ({ base, item, earlier }), pointAt(base));
 
-/** Keeps every item in the window with its size, and every earlier position, for rewinds. */
+const tokenizerOf = (request: Request | null) => resolveModel(request?.model ?? '').tokenizer;
+
+/** Keeps every item in the window with its size, and every marked point, for rewinds. */
 export class Ledger {
-  #position = START;
+  #point = START;
   #opening: Base | null = null;
-  readonly #positions = new Map<string, Position>();
+  readonly #marks = new Map<number, Point>();
   readonly #layers: Record<FrameLayer, readonly Item[]> = { tools: [], system: [] };
   #frameItems = START.base.frameItems;
 
-  get isMeasured(): boolean {
-    return this.#position.base.request !== null && this.#position.base.change === null;
-  }
-
-  get isPartial(): boolean {
-    return this.#position.base.isPartial;
-  }
-
   add(item: Item): void {
-    this.#position = { base: this.#position.base, item, earlier: this.#position };
-    this.#positions.set(item.id, this.#position);
+    this.#point = { base: this.#point.base, item, earlier: this.#point };
+  }
+
+  mark(id: number): void {
+    this.#marks.set(id, this.#point);
   }
 
   setFrame(layer: FrameLayer, items: readonly Item[]): void {
     this.#layers[layer] = items;
     this.#frameItems = [...this.#layers.tools, ...this.#layers.system];
-    const { base } = this.#position;
-    if (!base.request || !base.window.totals.startup) return;
     // Some clients record their tools only after the first response: name the remainder as soon as they do.
-    const window = this.#framed(resolveModel(base.request.model).tokenizer);
-    this.#position = rebase({ ...base, window, frameItems: this.#frameItems }, pendingItems(this.#position));
-    this.#opening = this.#position.base;
+    const named = (base: Base): Base =>
+      base.request && base.window.totals.startup
+        ? { ...base, window: this.#framed(base, tokenizerOf(base.request)), frameItems: this.#frameItems }
+        : base;
+    const base = named(this.#point.base);
+    if (base !== this.#point.base) this.#point = rebase(base, pendingItems(this.#point));
+    this.#opening &&= named(this.#opening);
   }
 
-  /** Itemises a request's prompt and moves on to it. `record` makes the request from what the ledger found. */
-  measure(request: RequestFacts, index: number, record: (measurement: Measurement) => Request): Request {
-    const { request: previous, change, window, frameItems, isPartial } = this.#position.base;
-    const tokenizer = resolveModel(previous?.model ?? request.model).tokenizer;
-    const items = pendingItems(this.#position);
-    const context = request.isSkimmed
-      ? window
-      : settle({
-          before: this.#framed(tokenizer),
-          pending: sizePending(items, previous, tokenizer),
-          previous,
-          request: { ...request, index },
-          opensConversation: !previous || change === 'compaction',
-          hasRecordedTools: this.#layers.tools.length > 0,
-        });
-    const measured = record({ context, previous, follows: change, added: items });
-    const base = {
-      window: context,
-      request: measured,
-      frameItems: request.isSkimmed ? frameItems : this.#frameItems,
-      change: null,
-      isPartial: isPartial || request.isSkimmed,
-    };
-    this.#opening ??= base;
-    this.#position = positionAt(base);
-    this.#positions.set(request.id, this.#position);
-    return measured;
+  /** Itemises a request's prompt and moves on to it. */
+  measure(logged: LoggedRequest): Request {
+    const { base } = this.#point;
+    const previous = base.request;
+    const tokenizer = resolveModel((previous ?? logged).model).tokenizer;
+    const items = pendingItems(this.#point);
+    const context = settle({
+      before: this.#framed(base, tokenizer),
+      pending: sizePending(items, previous, tokenizer),
+      previous,
+      request: logged,
+      opensConversation: !previous || logged.follows === 'compaction',
+      hasRecordedTools: this.#layers.tools.length > 0,
+    });
+    const prompt = items.findLast((item) => item.opensTurn)?.label ?? null;
+    const request: Request = Object.assign(logged as Omit<LoggedRequest, 'previous'>, {
+      previous,
+      prompt,
+      context,
+      reply: [],
+    });
+    this.#point = pointAt({ window: context, request, frameItems: this.#frameItems });
+    this.#opening ??= this.#point.base;
+    return request;
   }
 
   /** The frame goes back to its first measured size: whatever has scaled it since was a guess about the conversation. */
-  compact(id: string, isKept: (item: Item) => boolean, tokenizer: Tokenizer, isPartial: boolean): void {
-    const { window, pending, request } = this.contents(tokenizer);
-    const kept = [...entriesOf(window.conversation), ...pending].filter((entry) => isKept(entry.item));
-    const opening = this.#opening ?? this.#position.base;
-    const [from, to] = [opening.request, request].map((measured) => resolveModel(measured?.model ?? '').tokenizer);
-    const frame = from && to ? recount(opening.window.frame, from, to) : opening.window.frame;
-    this.#position = positionAt({
-      window: windowOf(frame, kept),
-      request,
-      frameItems: opening.frameItems,
-      change: 'compaction',
-      isPartial,
-    });
-    this.#positions.set(id, this.#position);
+  compact(ranges: CompactionEvent['kept'], tokenizer: Tokenizer): void {
+    const { base } = this.#point;
+    const isKept = ({ item: { position } }: Entry) => ranges.some(([from, to]) => position >= from && position <= to);
+    const kept = [...entriesOf(base.window.conversation), ...this.contents(tokenizer, true).pending].filter(isKept);
+    const opening = this.#opening ?? base;
+    const frame = recount(opening.window.frame, tokenizerOf(opening.request), tokenizerOf(base.request));
+    this.#point = pointAt({ window: windowOf(frame, kept), request: base.request, frameItems: opening.frameItems });
   }
 
-  drop(itemIds: ReadonlySet<string>): void {
-    const isKept = (item: Item) => !itemIds.has(item.id);
-    const { base } = this.#position;
-    const change = base.change === 'compaction' ? base.change : 'clearing';
-    this.#position = rebase(
-      { ...base, window: withoutItems(base.window, (item) => !isKept(item), itemIds.size), change },
-      pendingItems(this.#position).filter(isKept),
+  drop(itemIds: readonly string[], position?: number): void {
+    const ids = new Set(itemIds);
+    const isDropped = (item: Item) => ids.has(item.id) || item.position === position;
+    const { base } = this.#point;
+    this.#point = rebase(
+      { ...base, window: withoutItems(base.window, isDropped, position === undefined ? ids.size : Infinity) },
+      pendingItems(this.#point).filter((item) => !isDropped(item)),
     );
   }
 
-  rewind(afterId: string | null): void {
-    const target = afterId === null ? START : this.#positions.get(afterId);
-    if (!target) return;
-    let { base } = target;
-    const present = this.#position.base;
+  rewind(to: number | null): void {
+    const target = (to !== null && this.#marks.get(to)) || START;
+    const present = this.#point.base;
     // Going back to before the first request does not make the start-up payload unknown again.
-    if (!base.request && present.request) {
-      base = { ...base, window: windowOf(present.window.frame, []), frameItems: present.frameItems };
-    }
-    this.#position = rebase({ ...base, change: base.change ?? 'rewind' }, pendingItems(target));
+    this.#point = target.base.request
+      ? target
+      : rebase(
+          present.request
+            ? { window: windowOf(present.window.frame, []), request: null, frameItems: present.frameItems }
+            : target.base,
+          pendingItems(target),
+        );
   }
 
   /** `tokenizer` serves until a request has shown which model reads the text. */
-  contents(tokenizer: Tokenizer): Contents {
-    const { request, change, window } = this.#position.base;
-    const own = request ? resolveModel(request.model).tokenizer : tokenizer;
-    const pending = sizePending(pendingItems(this.#position), request, own).entries;
-    return { window: request && !change ? window : this.#framed(own), pending, request, change };
+  contents(tokenizer: Tokenizer, isUnchanged: boolean): { window: WindowState; pending: Entry[] } {
+    const { base } = this.#point;
+    const { request, window } = base;
+    const own = request ? tokenizerOf(request) : tokenizer;
+    const pending = sizePending(pendingItems(this.#point), request, own).entries;
+    return { window: request && isUnchanged ? window : this.#framed(base, own), pending };
   }
 
-  #framed(tokenizer: Tokenizer): WindowState {
-    const { window, frameItems } = this.#position.base;
-    if (frameItems === this.#frameItems) return window;
-    return withFrame(window, reframe(window.frame, this.#frameItems, tokenizer));
+  #framed({ window, frameItems }: Base, tokenizer: Tokenizer): WindowState {
+    return frameItems === this.#frameItems
+      ? window
+      : withFrame(window, reframe(window.frame, this.#frameItems, tokenizer));
   }
 }

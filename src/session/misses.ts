@@ -4,19 +4,22 @@ import type { Prices } from '../models/table.ts';
 import { formatDuration } from '../text/format.ts';
 import { renewalTime } from './cache.ts';
 import type { Layer } from './events.ts';
-import type { ContextOverview, Surroundings } from './overview.ts';
+import type { Gauge, Rules } from './gauge.ts';
 import type { CacheRule } from './policy.ts';
 import { pricesFor } from './preferences.ts';
 import { remember } from './remember.ts';
-import type { Request } from './request.ts';
+import type { LoggedRequest } from './request.ts';
 
 export type Cause = 'ttl' | 'model' | Layer | 'settings' | 'upgrade' | 'unexplained';
 
-export interface Miss {
-  request: Request;
+export interface Loss {
   cause: Cause;
   detail: string;
   lostTokens: number;
+}
+
+export interface Miss extends Loss {
+  request: LoggedRequest;
   extraUsd: number | null;
 }
 
@@ -55,7 +58,7 @@ const DIAGNOSES: Record<Layer, string> = {
   messages: 'the API reported a change to an earlier message',
 };
 
-function changedSettings(previous: Request, request: Request): string {
+function changedSettings(previous: LoggedRequest, request: LoggedRequest): string {
   const before = previous.settings;
   return Object.entries(request.settings)
     .filter(([name, value]) => name in before && before[name] !== value)
@@ -66,7 +69,12 @@ function changedSettings(previous: Request, request: Request): string {
 }
 
 /** Only evidence names a cause, the firmest first. `last` is the request before it in time, which renewed the cache. */
-function explain(request: Request, previous: Request, last: Request, rule: CacheRule): [Cause, detail: string] {
+function explain(
+  request: LoggedRequest,
+  previous: LoggedRequest,
+  last: LoggedRequest,
+  rule: CacheRule,
+): [Cause, detail: string] {
   if (!isSameModel(previous.model, request.model))
     return ['model', `${resolveModel(previous.model).name} → ${resolveModel(request.model).name}`];
   const idle = request.sentAt - renewalTime(last, rule);
@@ -80,7 +88,7 @@ function explain(request: Request, previous: Request, last: Request, rule: Cache
   if (request.diagnosis) return [request.diagnosis, DIAGNOSES[request.diagnosis]];
   const settings = changedSettings(previous, request);
   if (settings) return ['settings', settings];
-  const [from, to] = [previous, request].map(({ evidence }) => evidence.setup.clientVersion);
+  const [from, to] = [previous, request].map(({ setup }) => setup.clientVersion);
   return from && to && from !== to
     ? ['upgrade', `client ${from} → ${to}`]
     : ['unexplained', 'nothing on record changed'];
@@ -89,30 +97,31 @@ function explain(request: Request, previous: Request, last: Request, rule: Cache
 export const extraCost = (lostTokens: number, ttlSeconds: number | null, prices: Prices): number =>
   dollars(lostTokens, writePrice(prices, ttlSeconds) - prices.cacheRead);
 
-function missOf(request: Request, last: Request, { policy, preferences }: Surroundings): Miss | null {
+/** What a request lost, and why. `last` is the request before it in the file. No setting bears on this. */
+export function lossOf(request: LoggedRequest, last: LoggedRequest, rule: CacheRule): Loss | null {
   const { previous, follows } = request;
   if (!previous || follows === 'compaction' || follows === 'clearing') return null;
   const readable = Math.min(previous.cachedTokens, request.contextTokens, request.intactTokens ?? Infinity);
   const lostTokens = readable - request.cacheReadTokens;
-  if (lostTokens < policy.cache.missTokens || lostTokens <= readable * policy.cache.missShare) return null;
-  const [cause, detail] = explain(request, previous, last, policy.cache);
-  const prices = pricesFor(request, preferences);
-  const extraUsd = prices && extraCost(lostTokens, request.ttlSeconds, prices);
-  return { request, cause, detail, lostTokens, extraUsd };
+  if (lostTokens < rule.missTokens || lostTokens <= readable * rule.missShare) return null;
+  const [cause, detail] = explain(request, previous, last, rule);
+  return { cause, detail, lostTokens };
 }
 
-export function findMisses(requests: readonly Request[], surroundings: Surroundings): Miss[] {
+export function findMisses(requests: readonly LoggedRequest[], { policy, preferences }: Rules): Miss[] {
   const misses: Miss[] = [];
-  for (const request of requests) {
-    const miss = missOf(request, requests[request.index - 1] ?? request, surroundings);
-    if (miss) misses.push(miss);
-  }
+  requests.forEach((request, at) => {
+    const loss = lossOf(request, requests[at - 1] ?? request, policy.cache);
+    if (!loss) return;
+    const prices = pricesFor(request, preferences);
+    misses.push({ ...loss, request, extraUsd: prices && extraCost(loss.lostTokens, request.ttlSeconds, prices) });
+  });
   return misses;
 }
 
-export const missesOf = remember(({ requests, surroundings }: ContextOverview) => findMisses(requests, surroundings));
+export const missesOf = remember(({ requests, surroundings }: Gauge) => findMisses(requests, surroundings));
 export const missesByRequest = remember(
-  (context: ContextOverview) => new Map(missesOf(context).map((miss) => [miss.request, miss])),
+  (context: Gauge) => new Map(missesOf(context).map((miss) => [miss.request, miss])),
 );
 
 /** Null if any of them has no price: a part would read as the whole. */

@@ -1,7 +1,6 @@
 import type { Tokenizer } from '../tokens/estimate.ts';
 import { type Entry, resize, sumTokens } from './entries.ts';
-import type { Item } from './events.ts';
-import type { Request } from './request.ts';
+import type { Item, ResponseFacts } from './events.ts';
 
 export const isThinking = (entry: Entry): boolean => entry.item.category === 'thinking';
 
@@ -14,7 +13,7 @@ export const estimated = (item: Item, tokenizer: Tokenizer): Entry => ({
 /** Older clients record the count from the start of the stream, which is never above a few dozen. */
 const LARGEST_PLACEHOLDER = 40;
 
-function isOutputCounted({ outcome, outputTokens }: Request, visibleTokens: number): boolean {
+function isOutputCounted({ outcome, outputTokens }: ResponseFacts, visibleTokens: number): boolean {
   if (outcome) return outputTokens >= visibleTokens * 0.3 - LARGEST_PLACEHOLDER;
   return outputTokens > Math.max(LARGEST_PLACEHOLDER, visibleTokens * 0.8);
 }
@@ -26,7 +25,11 @@ export interface Pending {
 }
 
 /** Sizes what was added since `request`. Its reply takes the output count, and thinking what the visible part leaves. */
-export function sizePending(items: readonly Item[], request: Request | null, tokenizer: Tokenizer): Pending {
+export function sizePending(
+  items: readonly Item[],
+  request: (ResponseFacts & { reply: readonly Item[] }) | null,
+  tokenizer: Tokenizer,
+): Pending {
   const entries = items.map((item) => estimated(item, tokenizer));
   const reply = new Set(request?.reply);
   const isVisible = (entry: Entry) => reply.has(entry.item) && !isThinking(entry);

@@ -1,5 +1,5 @@
 import type { Setup } from './events.ts';
-import type { Request, WindowEvidence } from './request.ts';
+import type { LoggedRequest, WindowEvidence } from './request.ts';
 
 export interface Limits {
   modelWindow: number;
@@ -40,7 +40,7 @@ export interface Policy {
   /** The size from which the client compacts an idle session by itself, just before its cache expires. */
   idleCompactsFrom?(setup: Setup, ttlSeconds: number | null): number | null;
   /** The client's own reading of its window, where that is worked out in another way than ours. */
-  ownGauge?(request: Request): string;
+  ownGauge?(request: LoggedRequest, setup: Setup): string;
   /** The transcript was written on this machine, so the config here is the one that it ran with. */
   isOwn: boolean;
   /** The files, other than the transcript, that all this was read from. */

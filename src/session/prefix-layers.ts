@@ -1,10 +1,10 @@
 import { isSameModel } from '../models/resolve.ts';
 import { type Category, SETUP_CATEGORIES } from './categories.ts';
+import type { ContextOverview } from './context.ts';
 import { entriesOf } from './conversation.ts';
 import { sumTokens } from './entries.ts';
 import type { Layer } from './events.ts';
 import { type Miss, missesByRequest } from './misses.ts';
-import type { ContextOverview } from './overview.ts';
 import { remember } from './remember.ts';
 import type { Request } from './request.ts';
 

@@ -2,9 +2,9 @@ import { SETUP_CATEGORIES } from './categories.ts';
 import { sumTokens } from './entries.ts';
 import type { Setup } from './events.ts';
 import { startupEntry } from './frame.ts';
-import type { Surroundings } from './overview.ts';
 import type { Policy } from './policy.ts';
-import { type Moment, momentOf, type Session } from './session.ts';
+import type { Standing } from './request-log.ts';
+import { type Moment, replyOf, type Session } from './session.ts';
 import { windowOf } from './window-state.ts';
 
 export interface Predecessor {
@@ -27,30 +27,27 @@ function beforeFirstRequest(moment: Moment, { setup, openingTokens }: Predecesso
   };
 }
 
-/** A rewind is written down only with the next prompt, but the client tells its status line the earlier size at once. */
-function afterUnrecordedRewind(moment: Moment, { clientCache }: Policy): Moment {
-  const { request, pending } = moment;
-  const isQuiet =
-    request !== null &&
-    moment.change === null &&
-    moment.sendingSince === null &&
-    !pending.some(({ item }) => item.opensTurn);
-  if (
-    !isQuiet ||
-    !clientCache ||
-    clientCache.reportedAt < request.answeredAt + REPORT_LAG_MS ||
-    clientCache.contextTokens === request.contextTokens
-  )
-    return moment;
-  let earlier = request.previous;
-  while (earlier && earlier.contextTokens !== clientCache.contextTokens) earlier = earlier.previous;
+/**
+ * A rewind is written down only with the next prompt, but the client tells its status line the earlier size at once.
+ * This is that size, where the client has told of one that the transcript does not end with.
+ */
+export function sizeRewoundTo(standing: Standing, { clientCache }: Policy): number | null {
+  const { request, change, sendingSince, opensTurn } = standing;
+  if (!request || !clientCache || change !== null || sendingSince !== null || opensTurn) return null;
+  const isLater = clientCache.reportedAt >= request.answeredAt + REPORT_LAG_MS;
+  return isLater && clientCache.contextTokens !== request.contextTokens ? clientCache.contextTokens : null;
+}
+
+function afterUnrecordedRewind(moment: Moment, policy: Policy): Moment {
+  const tokens = sizeRewoundTo(moment, policy);
+  let earlier = tokens === null ? null : moment.request;
+  while (earlier && earlier.contextTokens !== tokens) earlier = earlier.previous;
   if (!earlier) return moment;
-  const { window, pending: reply } = momentOf(earlier);
-  return { ...moment, window, pending: reply, request: earlier, change: 'rewind' };
+  return { ...moment, window: earlier.context, pending: replyOf(earlier), request: earlier, change: 'rewind' };
 }
 
 /** The session now, with what is known from outside its transcript. */
-export function presentMoment(session: Session, { predecessor, policy }: Surroundings): Moment {
+export function presentMoment(session: Session, policy: Policy, predecessor?: Predecessor): Moment {
   const moment = session.present();
   return predecessor && !moment.latest
     ? beforeFirstRequest(moment, predecessor)

@@ -16,3 +16,12 @@ export function once<Value>(compute: () => Value): () => Value {
   };
   return () => get();
 }
+
+/** Works something out once for each text. */
+export function rememberByText<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const values = new Map<string, Value>();
+  return (text) => {
+    if (!values.has(text)) values.set(text, compute(text));
+    return values.get(text) as Value;
+  };
+}

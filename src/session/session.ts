@@ -1,145 +1,105 @@
 import { resolveModel } from '../models/resolve.ts';
 import type { Tokenizer } from '../tokens/estimate.ts';
-import type { Item, RequestFacts, ResponseFacts, SessionEvent, Setup } from './events.ts';
-import { type Contents, Ledger } from './ledger.ts';
+import type { Entry } from './entries.ts';
+import type { Item, SessionEvent } from './events.ts';
+import { Ledger } from './ledger.ts';
 import { sizePending } from './pending.ts';
-import type { Request, WindowEvidence } from './request.ts';
+import type { Request } from './request.ts';
+import { newLogState, RequestLog, type Standing } from './request-log.ts';
+import { evidenceIn } from './window-proof.ts';
+import type { WindowState } from './window-state.ts';
 
-export const NO_SETUP: Setup = {
-  model: null,
-  clientVersion: null,
-  effort: null,
-  recordedModelWindow: null,
-  recordedWindow: null,
-  chosenWindow: null,
-};
-
-/** A session as it stands now, or as it stood when one of its requests was answered. */
-export interface Moment extends Contents {
-  /** The latest request in the file by then, which after a rewind is not `request`. */
-  latest: Request | null;
-  evidence: WindowEvidence;
-  /** When the request that is now on its way was sent, where the client records that. */
-  sendingSince: number | null;
-  /** When a compaction that no request has followed yet renewed the cache. */
-  compactedAt: number | null;
-  isInterrupted: boolean;
-  isPresent: boolean;
+/** A standing with the items that were in the window then. */
+export interface Moment extends Standing<Request> {
+  window: WindowState;
+  pending: Entry[];
 }
-
-const peakKey = (setup: Setup) => `${setup.model} ${setup.recordedModelWindow}`;
 
 /** The fold over a session's events. Live view, replay and reports all read this. */
 export class Session {
-  id = '';
-  cwd: string | null = null;
   title = '';
-  /** Set for a subagent. */
-  parentId: string | null = null;
   readonly subagents = new Map<string, Session>();
-  readonly requests: Request[] = [];
   /** How often each config entry has been used, by `kind:name`. */
   readonly uses = new Map<string, number>();
 
   readonly #ledger = new Ledger();
-  readonly #requestsById = new Map<string, Request>();
-  readonly #modelPeaks = new Map<string, number>();
-  #evidence: WindowEvidence = { setup: NO_SETUP, modelPeak: 0, setupPeak: 0 };
-
-  #sendingSince: number | null = null;
-  #isInterrupted = false;
-  #trigger = '';
-  #compactedAt: number | null = null;
+  readonly #log: RequestLog<Request>;
   readonly #frameSince = new Map<string, number>();
 
-  readonly apply = (event: SessionEvent): void => {
+  /** `id` stands until a record gives one. */
+  constructor(id = '') {
+    this.#log = new RequestLog(newLogState<Request>(id), (logged) => this.#ledger.measure(logged));
+  }
+
+  get id(): string {
+    return this.#log.state.identity.id;
+  }
+
+  get cwd(): string | null {
+    return this.#log.state.identity.cwd;
+  }
+
+  /** Set for a subagent. */
+  get parentId(): string | null {
+    return this.#log.state.identity.parentId;
+  }
+
+  get requests(): readonly Request[] {
+    return this.#log.state.requests;
+  }
+
+  readonly apply = (event: SessionEvent, subagentId?: string): void => {
+    if (subagentId !== undefined) {
+      if (!this.subagents.has(subagentId)) this.subagents.set(subagentId, new Session());
+      this.subagents.get(subagentId)?.apply(event);
+      return;
+    }
     switch (event.type) {
-      case 'identity':
-        this.id = event.id ?? this.id;
-        this.cwd = event.cwd ?? this.cwd;
-        this.title = event.title ?? this.title;
-        this.parentId = event.parentId ?? this.parentId;
-        break;
-      case 'subagent':
-        if (!this.subagents.has(event.id)) this.subagents.set(event.id, new Session());
-        this.subagents.get(event.id)?.apply(event.event);
-        break;
-      case 'setup':
-        this.#evidence = {
-          setup: event.setup,
-          modelPeak: this.#modelPeaks.get(peakKey(event.setup)) ?? 0,
-          setupPeak: 0,
-        };
-        break;
       case 'frame':
         for (const item of event.items) {
           item.since = this.#frameSince.get(item.id) ?? this.requests.length;
           this.#frameSince.set(item.id, item.since);
         }
         this.#ledger.setFrame(event.layer, event.items);
-        break;
+        return;
+      case 'output':
+        this.#log.find(event.requestId)?.reply.push(event.item);
+        this.#addItem(event.item);
+        return;
       case 'input':
         this.#addItem(event.item);
+        return;
+      case 'title':
+        this.title = event.title;
         break;
-      case 'interruption':
-        [this.#sendingSince, this.#isInterrupted] = [null, true];
-        break;
-      case 'sending':
-        this.#sendingSince = event.time;
-        break;
-      case 'request':
-        this.#addRequest(event.request);
-        break;
-      case 'response':
-        this.#addResponse(event.requestId, event.response);
-        break;
-      case 'output':
-        this.#requestsById.get(event.requestId)?.reply.push(event.item);
-        this.#addItem(event.item);
+      case 'mark':
+        this.#ledger.mark(event.id);
         break;
       case 'compaction':
-        this.#trigger = event.trigger;
-        this.#compactedAt = event.time;
-        this.#ledger.compact(
-          event.id,
-          ({ offset }) => event.kept.some(([from, to]) => offset >= from && offset <= to),
-          this.#tokenizer,
-          event.isSkimmed,
-        );
+        this.#ledger.compact(event.kept, this.#tokenizer);
         break;
       case 'drop':
-        this.#ledger.drop(new Set(event.itemIds));
+        this.#ledger.drop(event.itemIds, event.position);
         break;
       case 'rewind':
-        this.#ledger.rewind(event.afterId);
+        this.#ledger.rewind(event.to);
         break;
     }
+    this.#log.apply(event);
   };
 
   present(): Moment {
-    return {
-      ...this.#ledger.contents(this.#tokenizer),
-      latest: this.requests.at(-1) ?? null,
-      evidence: this.#evidence,
-      sendingSince: this.#sendingSince,
-      compactedAt: this.#compactedAt,
-      isInterrupted: this.#isInterrupted,
-      isPresent: true,
-    };
+    const standing = this.#log.present();
+    return { ...standing, ...this.#ledger.contents(this.#tokenizer, standing.change === null) };
   }
 
-  /** A request has measured the present window. */
-  get isMeasured(): boolean {
-    return this.#ledger.isMeasured;
-  }
-
-  /** False if the present window builds on something that the reader skimmed. */
-  get isItemised(): boolean {
-    return !this.#ledger.isPartial;
+  /** As it stood when that request was answered. */
+  at(request: Request): Moment {
+    return { ...this.#log.at(request), window: request.context, pending: replyOf(request) };
   }
 
   get #tokenizer(): Tokenizer {
-    return resolveModel(this.#evidence.setup.model ?? 'claude').tokenizer;
+    return resolveModel(evidenceIn(this.#log.state.proof).setup.model ?? 'claude').tokenizer;
   }
 
   #addItem(item: Item): void {
@@ -147,86 +107,7 @@ export class Session {
     if (item.uses) this.uses.set(item.uses, (this.uses.get(item.uses) ?? 0) + 1);
     this.#ledger.add(item);
   }
-
-  #addRequest(facts: RequestFacts): void {
-    const { setup, modelPeak, setupPeak } = this.#evidence;
-    const evidence = {
-      setup,
-      modelPeak: Math.max(modelPeak, facts.contextTokens),
-      setupPeak: Math.max(setupPeak, facts.contextTokens),
-    };
-    this.#evidence = evidence;
-    this.#modelPeaks.set(peakKey(setup), evidence.modelPeak);
-    this.#sendingSince = null;
-    this.#compactedAt = null;
-    this.#isInterrupted = false;
-    const last = this.requests.at(-1);
-    const index = this.requests.length;
-    const request = this.#ledger.measure(facts, index, ({ context, previous, follows, added }) => {
-      const prompt = added.findLast((item) => item.opensTurn)?.label ?? null;
-      // Field by field, so that requests share one shape whichever reader made them.
-      return {
-        id: facts.id,
-        model: facts.model,
-        sentAt: facts.sentAt,
-        contextTokens: facts.contextTokens,
-        cacheReadTokens: facts.cacheReadTokens,
-        cacheWriteTokens: facts.cacheWriteTokens,
-        hourWriteTokens: facts.hourWriteTokens,
-        cachedTokens: facts.cachedTokens,
-        intactTokens: facts.intactTokens,
-        // A request that only reads renews the tier that was written before.
-        ttlSeconds: facts.ttlSeconds ?? (facts.cacheReadTokens ? (last?.ttlSeconds ?? null) : null),
-        priceFactor: facts.priceFactor,
-        isSkimmed: facts.isSkimmed,
-        change: facts.change,
-        settings: facts.settings,
-        sideCalls: facts.sideCalls,
-        index,
-        previous,
-        turn: (previous?.turn ?? 0) + Number(!previous || prompt !== null),
-        follows,
-        trigger: follows === 'compaction' ? this.#trigger : '',
-        prompt,
-        context,
-        reply: [],
-        evidence,
-        promptTokensSoFar: (last?.promptTokensSoFar ?? 0) + facts.contextTokens,
-        readTokensSoFar: (last?.readTokensSoFar ?? 0) + facts.cacheReadTokens,
-        answeredAt: facts.sentAt,
-        outputTokens: 0,
-        thinkingTokens: null,
-        outcome: null,
-        diagnosis: null,
-      };
-    });
-    this.requests.push(request);
-    this.#requestsById.set(request.id, request);
-  }
-
-  #addResponse(requestId: string, response: ResponseFacts): void {
-    const request = this.#requestsById.get(requestId);
-    if (!request) return;
-    request.answeredAt = Math.max(request.answeredAt, response.answeredAt);
-    request.outputTokens = Math.max(request.outputTokens, response.outputTokens);
-    request.thinkingTokens = response.thinkingTokens ?? request.thinkingTokens;
-    request.outcome = response.outcome ?? request.outcome;
-    request.diagnosis = response.diagnosis ?? request.diagnosis;
-  }
 }
 
-export function momentOf(request: Request): Moment {
-  const pending = sizePending(request.reply, request, resolveModel(request.model).tokenizer).entries;
-  return {
-    window: request.context,
-    pending,
-    request,
-    change: null,
-    latest: request,
-    evidence: request.evidence,
-    sendingSince: null,
-    compactedAt: null,
-    isInterrupted: false,
-    isPresent: false,
-  };
-}
+export const replyOf = (request: Request): Entry[] =>
+  sizePending(request.reply, request, resolveModel(request.model).tokenizer).entries;

@@ -39,7 +39,7 @@ function unattributed({ id, index }: Step['request'], tokens: number): Entry {
     category: 'unattributed',
     label,
     estimate: NOTHING_RECORDED,
-    offset: -1,
+    position: -1,
     since: index,
   } as const;
   return { item, tokens, isExact: false };

@@ -21,7 +21,7 @@ export function withStartupFiles(entries: readonly Entry[], files: readonly Star
         category: 'memory',
         label,
         estimate: estimateBy(() => tokens),
-        offset: -1,
+        position: -1,
         since: 0,
         owners,
       },

@@ -1,7 +1,7 @@
+import type { Surroundings } from './context.ts';
 import { type Bill, billFor } from './cost.ts';
 import { sumTokens } from './entries.ts';
-import type { Surroundings } from './overview.ts';
-import { momentOf, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { type Zones, zonesFor } from './zones.ts';
 
 export interface SubagentSummary extends Zones, Bill {
@@ -32,8 +32,8 @@ export function summariseSubagent(
   const [first, last] = [requests[0], requests.at(-1)];
   if (!first || !last) return null;
   const own = preferences(last.model);
-  const { window, modelWindow } = policy.limits(last.evidence, own.window);
-  const reply = momentOf(last).pending;
+  const { evidence, pending: reply } = session.at(last);
+  const { window, modelWindow } = policy.limits(evidence, own.window);
   const answer = reply.filter(({ item }) => item.category === 'replies' || item.action?.kind === 'answer');
   const hasAnswered = answer.length > 0 && reply.every(({ item }) => !item.action || item.action.kind === 'answer');
   const growth = requests.reduce(

@@ -1,7 +1,7 @@
 import { isSameModel } from '../models/resolve.ts';
 import { CATEGORIES, type Category } from './categories.ts';
+import type { ContextOverview } from './context.ts';
 import { missesByRequest } from './misses.ts';
-import type { ContextOverview } from './overview.ts';
 import { remember } from './remember.ts';
 import type { Request } from './request.ts';
 

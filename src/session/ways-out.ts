@@ -1,11 +1,7 @@
 import { dollars, writePrice } from '../models/prices.ts';
 import { type CacheStatus, isWarmState, nextPrices } from './cache.ts';
-import { SETUP_CATEGORIES } from './categories.ts';
-import { sumTokens } from './entries.ts';
-import type { ContextOverview } from './overview.ts';
+import type { Gauge, OpeningSizes } from './gauge.ts';
 import type { Policy } from './policy.ts';
-import { remember } from './remember.ts';
-import type { Request } from './request.ts';
 
 /** Typical of real compactions: the summary that the model writes, and all that follows the start-up payload. */
 export const SUMMARY_TOKENS = 6000;
@@ -16,53 +12,35 @@ const MOST_CARRIED_TOKENS = 40_000;
 /** Compacting is not advised where it would free less. */
 export const WORTH_FREEING = 30_000;
 
-export interface CompactionSizes {
-  /** What a new session starts with. */
-  openingTokens: number;
-  /** The part of it that stays cached through a compaction. */
-  frameTokens: number;
+export interface CompactionSizes extends OpeningSizes {
   afterTokens: number;
+  freedTokens: number;
   /** The size after is that which followed this session's last compaction. */
   isFromLastTime: boolean;
 }
 
-export function openingSizes(first: Request | undefined): CompactionSizes {
-  const openingTokens = first
-    ? [...SETUP_CATEGORIES].reduce((sum, category) => sum + first.context.totals[category], 0)
-    : 0;
-  return {
-    openingTokens,
-    frameTokens: sumTokens(first?.context.frame ?? []),
-    afterTokens: openingTokens + CARRIED_TOKENS,
-    isFromLastTime: false,
-  };
-}
-
 export const sizeAfterCompacting = (
   tokens: number,
-  { openingTokens, afterTokens }: CompactionSizes,
+  { openingTokens }: OpeningSizes,
   { keptShare = 0 }: Policy,
-): number => afterTokens + Math.round(Math.max(0, tokens - openingTokens) * keptShare);
+): number => openingTokens + CARRIED_TOKENS + Math.round(Math.max(0, tokens - openingTokens) * keptShare);
 
-export const compactionSizes = remember(
-  ({ requests, nextTokens, surroundings: { policy } }: ContextOverview): CompactionSizes => {
-    const sizes = openingSizes(requests[0]);
-    const afterTokens = requests.findLast((request) => request.follows === 'compaction')?.contextTokens;
-    // A long paste may have come with that request, and a kept share depends on the size before.
-    if (!afterTokens || policy.keptShare || afterTokens > sizes.openingTokens + MOST_CARRIED_TOKENS)
-      return { ...sizes, afterTokens: sizeAfterCompacting(nextTokens, sizes, policy) };
-    const within = (tokens: number) => Math.min(tokens, afterTokens);
-    return {
-      openingTokens: within(sizes.openingTokens),
-      frameTokens: within(sizes.frameTokens),
-      afterTokens,
-      isFromLastTime: true,
-    };
-  },
-);
-
-export const freedTokens = (context: ContextOverview): number =>
-  context.requests.length ? Math.max(0, context.nextTokens - compactionSizes(context).afterTokens) : 0;
+export function compactionSizes(
+  { moment, nextTokens, surroundings: { policy } }: Gauge,
+  opening: OpeningSizes,
+): CompactionSizes {
+  const lastTime = moment.latest?.compactedTokens ?? 0;
+  // A long paste may have come with that request, and a kept share depends on the size before.
+  const isFromLastTime = lastTime > 0 && !policy.keptShare && lastTime <= opening.openingTokens + MOST_CARRIED_TOKENS;
+  const afterTokens = isFromLastTime ? lastTime : sizeAfterCompacting(nextTokens, opening, policy);
+  return {
+    openingTokens: Math.min(opening.openingTokens, afterTokens),
+    frameTokens: Math.min(opening.frameTokens, afterTokens),
+    afterTokens,
+    freedTokens: moment.latest ? Math.max(0, nextTokens - afterTokens) : 0,
+    isFromLastTime,
+  };
+}
 
 /** What a choice costs up to and including the next request, and then for each later one, in input. */
 export interface Way {
@@ -83,9 +61,9 @@ export interface WaysOut {
 }
 
 /** Null for a model with no price. */
-export function priceWaysOut(context: ContextOverview, cache: CacheStatus, now: number): WaysOut | null {
+export function priceWaysOut(context: Gauge, sizes: CompactionSizes, cache: CacheStatus, now: number): WaysOut | null {
   const { nextTokens } = context;
-  const { openingTokens, frameTokens, afterTokens } = compactionSizes(context);
+  const { openingTokens, frameTokens, afterTokens } = sizes;
   const [prices, after] = [nextTokens, afterTokens].map((tokens) => nextPrices(context, tokens, now));
   if (!prices || !after || cache.warmUsd === null || cache.rewriteUsd === null) return null;
   const isWarm = isWarmState(cache.state);

@@ -22,7 +22,3 @@ export function zonesFor(modelWindow: number, { dumbZone, fadingZone }: ModelPre
 
 export const zoneAt = (tokens: number, { fadingFrom, dumbFrom }: Zones): Zone =>
   tokens >= dumbFrom ? 'dumb' : tokens >= fadingFrom ? 'fading' : 'smart';
-
-/** A larger window than the assumed one would leave a smart zone smart, but could change any other. */
-export const isZoneGuessed = (session: Zones & { nextTokens: number; isAssumed: boolean }): boolean =>
-  session.isAssumed && zoneAt(session.nextTokens, session) !== 'smart';

@@ -7,7 +7,7 @@ const REARM_SHARE = 0.9;
 
 /** Says when something has just happened that is worth a bell, once for each event. */
 export class Alerts {
-  #path: string | undefined;
+  #key: string | undefined;
   #isDumbZoneArmed = false;
   #warnedOfRequest: unknown;
 
@@ -15,11 +15,11 @@ export class Alerts {
     const overview = state.isDemo ? null : liveOverview(state);
     if (!overview) return null;
     const { zone, nextTokens, dumbFrom, moment } = overview.context;
-    const hasEntered = this.#isDumbZoneArmed && zone === 'dumb' && state.shown?.path === this.#path;
-    const isNewSession = state.shown?.path !== this.#path;
+    const hasEntered = this.#isDumbZoneArmed && zone === 'dumb' && state.shown?.source.key === this.#key;
+    const isNewSession = state.shown?.source.key !== this.#key;
     this.#isDumbZoneArmed =
       zone !== 'dumb' && (isNewSession || this.#isDumbZoneArmed || nextTokens < dumbFrom * REARM_SHARE);
-    this.#path = state.shown?.path;
+    this.#key = state.shown?.source.key;
     if (hasEntered)
       return isSnoozed(state, 'compact-dumb-zone')
         ? null

@@ -1,5 +1,6 @@
 import { type ConfigChange, changesSince } from '../audit/changes.ts';
 import { keyOf, type ResolvedConfig } from '../audit/config.ts';
+import { lastModel } from '../catalogue/last-model.ts';
 import { resolveConfig } from '../harnesses/config/index.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import type { Invocation } from '../harnesses/subject.ts';
@@ -31,15 +32,14 @@ export const isOnThisMachine = ({ shown, isDemo }: State, invocation: Invocation
   shown !== null && !isDemo && !shown.session.parentId && folderOf(shown, invocation) === shown.session.cwd;
 
 export function resolveFor(shown: Shown | null, invocation: Invocation): ResolvedConfig {
+  const harness = shown?.harness ?? (invocation.harnesses[0] as Harness);
+  const environment = { ...invocation.environment, cwd: folderOf(shown, invocation) };
   const choice = {
+    lastModel: () => lastModel(harness, environment),
     model: shown?.context.moment.evidence.setup.model ?? undefined,
     windowFor: (model: string) => shown?.context.modelWindow ?? invocation.preferences(model).window,
   };
-  return resolveConfig(
-    shown?.harness ?? (invocation.harnesses[0] as Harness),
-    { ...invocation.environment, cwd: folderOf(shown, invocation) },
-    choice,
-  );
+  return resolveConfig(harness, environment, choice);
 }
 
 /** The config as the session loaded it, as near as ctxtop saw. It is taken afresh after each compaction. */

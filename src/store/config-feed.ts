@@ -1,19 +1,10 @@
 import { dirname } from 'node:path';
-import type { ConfigChange } from '../audit/changes.ts';
-import type { ResolvedConfig } from '../audit/config.ts';
 import { demoConfig } from '../demo/config.ts';
 import type { Invocation } from '../harnesses/subject.ts';
 import { ancestorsOf, stampOf, statIfAny } from '../io/files.ts';
 import { Watcher } from '../io/watcher.ts';
 import { changesFor, folderOf, isOnThisMachine, loadedAt, resolveFor } from './config-baselines.ts';
 import type { Feed, Store } from './store.ts';
-
-export interface ShownConfig {
-  resolved: ResolvedConfig;
-
-  changes: ConfigChange[];
-  cwd: string;
-}
 
 /** An editor's save is several events. */
 const SETTLE_MS = 40;
@@ -56,7 +47,7 @@ class ConfigFeed implements Feed {
     const state = this.#store.getState();
     const { shown, isDemo } = state;
     const stamp = () =>
-      `${shown?.path} ${shown?.context.model?.id} ${shown && loadedAt(shown)} ${stampOf(this.#sources)}`;
+      `${shown?.source.key} ${shown?.context.model?.id} ${shown && loadedAt(shown)} ${stampOf(this.#sources)}`;
     if (state.config && stamp() === this.#stamp) return;
     const resolved = isDemo ? demoConfig() : resolveFor(shown, this.#invocation);
     this.#sources = resolved.sources;

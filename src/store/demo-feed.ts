@@ -1,14 +1,11 @@
 import { DEMO_FOLDER } from '../demo/recorder.ts';
 import { demoBursts } from '../demo/story.ts';
 import { claudeCode } from '../harnesses/claude-code/index.ts';
-import { previewOf } from '../harnesses/preview.ts';
 import type { Invocation } from '../harnesses/subject.ts';
-import { RecordSplitter } from '../io/record-splitter.ts';
-import type { Item } from '../session/events.ts';
-import { describeContext } from '../session/overview.ts';
-import { Session } from '../session/session.ts';
+import { Transcript } from '../harnesses/transcript.ts';
+import { describeContext } from '../session/context.ts';
+import { memorySource } from '../sources/memory.ts';
 import type { Fields } from '../text/json-values.ts';
-import { estimate } from '../tokens/estimate.ts';
 import { type Feed, noFeed, type Store } from './store.ts';
 
 const STEP_MS = 450;
@@ -45,31 +42,29 @@ export class DemoFeed implements Feed {
   }
 
   #play(stopAt?: number): void {
-    const session = new Session();
-    const read = claudeCode.createReader(session.apply, { estimate, path: '' });
-    const records = new Map<number, Fields>();
-    const splitter = new RecordSplitter((record, offset) => {
-      records.set(offset, record);
-      read(record, offset);
-    });
+    const records: Fields[] = [];
+    const transcript = new Transcript(memorySource(`${DEMO_FOLDER}/demo.jsonl`, records), [claudeCode]);
+    const { session, source } = transcript;
     const { environment, preferences } = this.#invocation;
-    const path = `${DEMO_FOLDER}/demo.jsonl`;
-    const surroundings = { preferences, policy: claudeCode.policy(environment, { id: 'demo', path, cwd: null }) };
+    const surroundings = {
+      preferences,
+      policy: claudeCode.policies(environment)({ id: 'demo', key: source.key, cwd: null }),
+    };
     const queue = [...this.#bursts];
     let now = START_TIME;
     this.#store.setState({ cursor: null, isPlaying: false });
     const readBurst = () => {
       const { time = now, records: burst = [] } = queue.shift() ?? {};
-      splitter.feed(Buffer.from(burst.map((record) => `${JSON.stringify(record)}\n`).join('')));
+      records.push(...burst);
+      transcript.read();
       now = time;
     };
     const show = () => {
       const own = session.subagents.get(this.#inlineId) ?? session;
       const shown = {
         session: own,
-        textOf: (item: Item) => previewOf(item, records.get(item.offset) ?? null, claudeCode),
         harness: claudeCode,
-        path,
+        source,
         skippedLines: 0,
         context: describeContext(own, surroundings),
       };

@@ -1,12 +1,10 @@
 import { startupFilesOf } from '../harnesses/config/index.ts';
-import { previewOf } from '../harnesses/preview.ts';
+import type { Harness } from '../harnesses/harness.ts';
 import { hasUnrecordedMemory, type Invocation, surroundingsOf } from '../harnesses/subject.ts';
 import { Transcript } from '../harnesses/transcript.ts';
-import { isMissing, reasonOf } from '../io/failure.ts';
+import { isBug, isMissing, reasonOf } from '../io/failure.ts';
 import { stampOf } from '../io/files.ts';
-import { recordAt } from '../io/tail.ts';
-import type { Item } from '../session/events.ts';
-import { describeContext } from '../session/overview.ts';
+import { describeContext } from '../session/context.ts';
 import type { Predecessor } from '../session/present.ts';
 import type { StartupFile } from '../session/startup-files.ts';
 import { withoutControls } from '../text/plain-text.ts';
@@ -17,6 +15,11 @@ const SLICE_BYTES = 1 << 19;
 /** The first is larger, so that most sessions are on screen with the first frame. */
 const FIRST_SLICE_BYTES = 3 << 20;
 const PROGRESS_EVERY_MS = 250;
+
+function transcriptAt({ harnessId, key }: SessionAddress, { harnesses }: Invocation): Transcript {
+  const harness = harnesses.find(({ id }) => id === harnessId) as Harness;
+  return new Transcript(harness.sourceOf(key), [harness]);
+}
 
 /** Keeps the store up to date with one transcript. */
 export class FileFeed implements Feed {
@@ -34,12 +37,12 @@ export class FileFeed implements Feed {
   #stamp = '';
   #startupFiles: StartupFile[] | undefined;
 
-  constructor(store: Store, invocation: Invocation, source: Transcript | SessionAddress, predecessor?: Predecessor) {
+  constructor(store: Store, invocation: Invocation, target: Transcript | SessionAddress, predecessor?: Predecessor) {
     this.#predecessor = predecessor;
     this.#store = store;
     this.#invocation = invocation;
-    this.transcript = source instanceof Transcript ? source : new Transcript(source.path, invocation.harnesses);
-    this.#inlineId = (source instanceof Transcript ? '' : source.inlineId) ?? '';
+    this.transcript = target instanceof Transcript ? target : transcriptAt(target, invocation);
+    this.#inlineId = (target instanceof Transcript ? '' : target.inlineId) ?? '';
     store.setState(NEW_SESSION_VIEW);
   }
 
@@ -50,13 +53,14 @@ export class FileFeed implements Feed {
     try {
       this.#hasUnshownChanges =
         transcript.read(bytes) || this.#hasUnshownChanges || stampOf(this.#sources) !== this.#stamp;
-      if (transcript.isForeign) fault = transcript.refusal().message;
+      if (transcript.reading.isForeign) fault = transcript.reading.refusal().message;
     } catch (error) {
-      if (!isMissing(error)) fault = `cannot read ${transcript.path}: ${reasonOf(error)}`;
-      else if (transcript.tail.offset) fault = 'The transcript was deleted; these are its last figures';
+      if (isBug(error)) throw error;
+      if (!isMissing(error)) fault = `cannot read ${transcript.source.key}: ${reasonOf(error)}`;
+      else if (transcript.subject) fault = 'The transcript was deleted; these are its last figures';
     }
     update(this.#store, { fault: fault && withoutControls(fault) });
-    if (!fault && !transcript.isCaughtUp) this.#continueLoading();
+    if (!fault && !transcript.reading.isCaughtUp) this.#continueLoading();
     else if (this.#hasUnshownChanges) this.#show();
   }
 
@@ -65,12 +69,12 @@ export class FileFeed implements Feed {
   }
 
   #continueLoading(): void {
-    const { tail, path } = this.transcript;
+    const { reading, source } = this.transcript;
     if (performance.now() - this.#progressShownAt > PROGRESS_EVERY_MS || !this.#progressShownAt) {
       this.#progressShownAt = performance.now();
       this.#store.setState({
         shown: null,
-        waiting: { reason: 'loading', places: [path], progress: tail.offset / tail.size },
+        waiting: { reason: 'loading', places: [source.key], progress: reading.stream.progress },
       });
     }
     this.#nextSlice = setImmediate(() => {
@@ -80,14 +84,14 @@ export class FileFeed implements Feed {
   }
 
   #show(): void {
-    const { harness, path, tail } = this.transcript;
+    const { subject: whole, source } = this.transcript;
     const session = this.transcript.session.subagents.get(this.#inlineId) ?? this.transcript.session;
     this.#hasUnshownChanges = false;
-    if (!harness) {
-      this.#store.setState({ shown: null, waiting: { reason: 'starting', places: [path], progress: 0 } });
+    if (!whole) {
+      this.#store.setState({ shown: null, waiting: { reason: 'starting', places: [source.key], progress: 0 } });
       return;
     }
-    const subject = { session, harness, path, skippedLines: tail.skippedLines };
+    const subject = { ...whole, session };
     const surroundings = surroundingsOf(subject, this.#invocation);
     if (hasUnrecordedMemory(subject, surroundings))
       this.#startupFiles ??= startupFilesOf(subject, this.#invocation.environment);
@@ -95,10 +99,9 @@ export class FileFeed implements Feed {
     surroundings.predecessor = this.#predecessor;
     this.#sources = surroundings.policy.sources;
     this.#stamp = stampOf(this.#sources);
-    const textOf = (item: Item) => previewOf(item, recordAt(item.file ?? path, item.offset), harness);
     const { cursor } = this.#store.getState();
     this.#store.setState({
-      shown: { ...subject, textOf, context: describeContext(session, surroundings) },
+      shown: { ...subject, context: describeContext(session, surroundings) },
       now: Date.now(),
       // A file that was replaced may no longer have that request.
       cursor: cursor !== null && cursor < session.requests.length ? cursor : null,

@@ -2,10 +2,10 @@ import { chooseSession, type Following, otherLiveSessions, processOf } from '../
 import type { Candidate, Harness, Survey } from '../harnesses/harness.ts';
 import type { Invocation } from '../harnesses/subject.ts';
 import type { Transcript } from '../harnesses/transcript.ts';
+import { FileCensus } from '../io/file-census.ts';
 import { realPath } from '../io/files.ts';
 import { Watcher } from '../io/watcher.ts';
 import type { Predecessor } from '../session/present.ts';
-import { openingSizes } from '../session/ways-out.ts';
 import { tick } from './clock.ts';
 import { FileFeed } from './file-feed.ts';
 import { type Feed, noFeed, type SessionAddress, type State, type Store, update } from './store.ts';
@@ -20,7 +20,7 @@ function predecessorOf({ shown }: State): Predecessor | undefined {
   if (!shown?.context.requests.length) return shown?.context.surroundings.predecessor;
   return {
     setup: shown.context.moment.evidence.setup,
-    openingTokens: openingSizes(shown.context.requests[0]).openingTokens,
+    openingTokens: shown.context.opening.openingTokens,
   };
 }
 
@@ -31,7 +31,8 @@ export class Follower implements Feed {
   readonly #store: Store;
   readonly #invocation: Invocation;
   readonly #isPinned: boolean;
-  readonly #watcher = new Watcher((path) => this.#onHint(path));
+  readonly #watcher = new Watcher((folder, path) => this.#onHint(folder, path));
+  readonly #census = new FileCensus();
   readonly #ticker = setInterval(() => this.#onTick(), TICK_MS);
   readonly #surveys = new Map<Harness, Survey>();
   readonly #delayed = new Map<string, NodeJS.Timeout>();
@@ -53,11 +54,11 @@ export class Follower implements Feed {
 
   /** Switches to the folder's next live session. */
   followNext(): void {
-    const path = this.#file?.transcript.path ?? '';
-    const others = this.#others.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-    const next = others.find((other) => other.path > path) ?? others[0];
+    const key = this.#file?.transcript.source.key ?? '';
+    const others = this.#others.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+    const next = others.find((other) => other.key > key) ?? others[0];
     if (!next || !this.#following) return;
-    this.#following = { ...this.#following, path: next.path, processKey: processOf(next)?.key ?? null };
+    this.#following = { ...this.#following, key: next.key, processKey: processOf(next)?.key ?? null };
     this.#attach(next);
     this.#survey();
   }
@@ -75,10 +76,13 @@ export class Follower implements Feed {
     this.#file.read();
   }
 
-  #onHint(path: string): void {
+  #onHint(folder: string, path: string): void {
     this.#soon('read', READ_DELAY_MS, () => this.#file?.read());
+    // That the followed session has grown is no reason to look for another.
+    if (this.#file?.transcript.source.watched.includes(path)) return;
+    this.#census.hint(path);
     for (const [harness, survey] of this.#surveys) {
-      if (watchedIn(survey).includes(path)) this.#soon(harness.id, SURVEY_DELAY_MS, () => this.#survey([harness]));
+      if (watchedIn(survey).includes(folder)) this.#soon(harness.id, SURVEY_DELAY_MS, () => this.#survey([harness]));
     }
   }
 
@@ -98,14 +102,15 @@ export class Follower implements Feed {
   }
 
   #survey(harnesses = this.#invocation.harnesses): void {
-    for (const harness of harnesses) this.#surveys.set(harness, harness.survey(this.#invocation.environment));
+    for (const harness of harnesses)
+      this.#surveys.set(harness, harness.survey(this.#invocation.environment, this.#census));
     const surveys = [...this.#surveys.values()];
     const candidates = surveys.flatMap((survey) => survey.candidates);
     const folders = surveys.flatMap((survey) => survey.folders);
     const own = this.#isPinned ? this.#findPinned(candidates) : this.#follow(candidates);
-    const path = this.#file?.transcript.path;
-    this.#watcher.watch([...(path ? [path] : []), ...surveys.flatMap(watchedIn)]);
-    if (!path) {
+    const key = this.#file?.transcript.source.key;
+    this.#watcher.watch([...(this.#file?.transcript.source.watched ?? []), ...surveys.flatMap(watchedIn)]);
+    if (!key) {
       if (this.#store.getState().waiting.places.join() !== folders.join()) {
         this.#store.setState({ waiting: { reason: 'searching', places: folders, progress: 0 } });
       }
@@ -114,7 +119,7 @@ export class Follower implements Feed {
     this.#file?.read();
     const process = processOf(own);
     const hasEnded = own?.process === 'ended' || Boolean(this.#following?.processKey);
-    this.#others = this.#isPinned ? [] : otherLiveSessions(candidates, path, this.#left, Date.now());
+    this.#others = this.#isPinned ? [] : otherLiveSessions(candidates, key, this.#left, Date.now());
     update(this.#store, {
       activity: process
         ? process.isBusy === undefined
@@ -130,26 +135,26 @@ export class Follower implements Feed {
   }
 
   #findPinned(candidates: readonly Candidate[]): Candidate | undefined {
-    const path = realPath(this.#file?.transcript.path ?? '');
-    return candidates.find((candidate) => candidate.process && realPath(candidate.path) === path);
+    const key = realPath(this.#file?.transcript.source.key ?? '');
+    return candidates.find((candidate) => candidate.process && realPath(candidate.key) === key);
   }
 
   #follow(candidates: readonly Candidate[]): Candidate | undefined {
     const earlier = this.#following;
     const chosen = chooseSession(candidates, earlier);
     if (!chosen) return undefined;
-    const isSame = chosen.path === earlier?.path;
+    const isSame = chosen.key === earlier?.key;
     // A new file may show that it is a continuation only with its next lines, so it stays new for a moment.
     const isSettled = (candidate: Candidate) =>
-      !isSame || earlier.knownPaths.has(candidate.path) || Date.now() - candidate.modifiedAt > 30_000;
-    const knownPaths = new Set(candidates.filter(isSettled).map((candidate) => candidate.path));
+      !isSame || earlier.knownKeys.has(candidate.key) || Date.now() - candidate.modifiedAt > 30_000;
+    const knownKeys = new Set(candidates.filter(isSettled).map((candidate) => candidate.key));
     this.#following = {
-      path: chosen.path,
+      key: chosen.key,
       processKey: processOf(chosen)?.key ?? (isSame ? earlier.processKey : null),
-      knownPaths,
+      knownKeys,
     };
     if (!isSame) {
-      if (earlier) this.#left.add(earlier.path);
+      if (earlier) this.#left.add(earlier.key);
       const isContinuation = earlier?.processKey
         ? earlier.processKey === processOf(chosen)?.key
         : chosen.isContinuation();

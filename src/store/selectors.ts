@@ -1,5 +1,6 @@
 import type { Advice, AdviceId } from '../session/advice.ts';
-import { type ContextOverview, describeContext, type Overview, overviewAt } from '../session/overview.ts';
+import { type ContextOverview, describeContext } from '../session/context.ts';
+import { type Overview, overviewAt } from '../session/overview.ts';
 import { remember } from '../session/remember.ts';
 import type { Shown, State } from './store.ts';
 

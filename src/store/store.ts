@@ -1,23 +1,36 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { ConfigChange } from '../audit/changes.ts';
+import type { ResolvedConfig } from '../audit/config.ts';
+import type { SessionRow } from '../catalogue/session-rows.ts';
 import type { Waiting } from '../draw/waiting.ts';
 import type { Subagent } from '../harnesses/subagents.ts';
-import type { Subject } from '../harnesses/subject.ts';
+import type { RunningSessions, Subject } from '../harnesses/subject.ts';
 import type { AdviceId } from '../session/advice.ts';
 import type { Category } from '../session/categories.ts';
-import type { Item } from '../session/events.ts';
-import type { ContextOverview } from '../session/overview.ts';
-import type { ShownConfig } from './config-feed.ts';
-import type { ShownSessions } from './sessions-feed.ts';
+import type { ContextOverview } from '../session/context.ts';
 
 /** A session that has been read, ready to draw. */
 export interface Shown extends Subject {
   context: ContextOverview;
-  /** Reads an item's text back. */
-  textOf(item: Item): string;
+}
+
+export interface ShownSessions {
+  rows: readonly SessionRow[];
+  running: RunningSessions;
+  unreadable: number;
+  /** Sessions that have yet to be read. */
+  waiting: number;
+}
+
+export interface ShownConfig {
+  resolved: ResolvedConfig;
+  changes: ConfigChange[];
+  cwd: string;
 }
 
 export interface SessionAddress {
-  path: string;
+  harnessId: string;
+  key: string;
   /** A subagent that an early client kept inside its parent's file. */
   inlineId?: string;
 }

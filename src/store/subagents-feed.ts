@@ -1,4 +1,4 @@
-import { inlineSubagents, SubagentReader, subagentFilesOf } from '../harnesses/subagents.ts';
+import { inlineSubagents, SubagentReader, subagentKeysOf } from '../harnesses/subagents.ts';
 import type { Invocation } from '../harnesses/subject.ts';
 import { slicedFeed } from './sliced-feed.ts';
 import type { Feed, Shown, Store } from './store.ts';
@@ -11,10 +11,11 @@ export function subagentsFeed(store: Store, invocation: Invocation): Feed {
   let hasChanged = true;
   function* look() {
     const { shown, isDemo } = store.getState();
-    if (shown?.path !== published?.path) readers.clear();
-    for (const file of shown && !isDemo ? subagentFilesOf(shown) : []) {
-      if (!readers.has(file.path)) readers.set(file.path, new SubagentReader(invocation));
-      hasChanged = readers.get(file.path)?.read(file) || hasChanged;
+    if (shown?.source.key !== published?.source.key) readers.clear();
+    if (!shown || isDemo) return;
+    for (const file of subagentKeysOf(shown)) {
+      if (!readers.has(file.key)) readers.set(file.key, new SubagentReader(invocation));
+      hasChanged = readers.get(file.key)?.read(shown.harness, file) || hasChanged;
       yield;
     }
   }

@@ -12,9 +12,10 @@ function mixIn(text: string): void {
 }
 
 /** Tells whether two texts are the same without keeping either. Not for security: it is 53 bits of plain mixing. */
-export function digestOf(texts: readonly string[]): number {
+export function digestOf(texts: string | readonly string[]): number {
   state[0] = START;
   state[1] = 0;
-  for (const text of texts) mixIn(text);
+  if (typeof texts === 'string') mixIn(texts);
+  else for (const text of texts) mixIn(text);
   return (state[1] >>> 11) * 2 ** 32 + (state[0] >>> 0);
 }

@@ -1,6 +1,6 @@
-import { loadLibrary } from './library-loader.ts';
+import { createRequire } from 'node:module';
 
-/** Libraries that cost milliseconds merely to parse, and that most runs never need. The build gives each a file. */
+/** Libraries that cost milliseconds merely to load, and that most runs never need. Each is an entry of the build. */
 interface Libraries {
   'jsonc-parser': typeof import('jsonc-parser');
   'js-tiktoken/lite': typeof import('js-tiktoken/lite');
@@ -12,9 +12,13 @@ interface Libraries {
   'string-width': typeof import('string-width');
 }
 
+/** Names that open with # are those of `imports` in package.json. */
+const requireBuilt = createRequire(import.meta.filename);
 const loaded: Partial<Libraries> = {};
 
 export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
-  loaded[name] ??= loadLibrary(name) as Libraries[Name];
+  loaded[name] ??= requireBuilt(`#libraries/${name}`) as Libraries[Name];
   return loaded[name] as Libraries[Name];
 }
+
+export const builtPath = (name: '#scan-worker'): string => requireBuilt.resolve(name);

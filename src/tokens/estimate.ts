@@ -15,9 +15,6 @@ export interface Content {
   unseen?: Estimate;
 }
 
-/** `id` is that of the item whose content it is. */
-export type Estimator = (content: Content, id?: string) => Estimate;
-
 export const estimateBy = (tokensFor: (tokenizer: Tokenizer) => number): Estimate => ({
   claude: tokensFor('claude'),
   claudeEarly: tokensFor('claudeEarly'),
@@ -46,7 +43,7 @@ export function countFeatures(
 
 const scratch = new Int32Array(FEATURES.length);
 
-export const estimate: Estimator = (content) => {
+export function estimate(content: Content): Estimate {
   countFeatures(content, scratch);
   return estimateBy((tokenizer) => {
     const vector = vectors[tokenizer];
@@ -55,12 +52,4 @@ export const estimate: Estimator = (content) => {
       tokens += (vector[index] as number) * (scratch[index] as number);
     return Math.ceil(tokens);
   });
-};
-
-const CHARACTERS_PER_TOKEN = 2.6;
-
-/** By length alone, for a glance at a session, where only the measured totals are shown. */
-export const roughEstimate: Estimator = ({ texts, unseen }) => {
-  const tokens = texts.reduce((sum, text) => sum + text.length, 0) / CHARACTERS_PER_TOKEN;
-  return estimateBy((tokenizer) => Math.ceil(tokens * DENSITY[tokenizer] + (unseen?.[tokenizer] ?? 0)));
-};
+}

@@ -13,14 +13,13 @@ function createEncoder(vocabulary: TiktokenBPE): Tiktoken {
   for (const [rank, token] of vocabulary.bpe_ranks.trimEnd().split(' ').slice(2).entries()) ranks.set(token, rank);
   const get = (bytes: string) => ranks.get(btoa(String.fromCharCode(...bytes.split(',').map(Number))));
   const empty = new (library('js-tiktoken/lite').Tiktoken)({ ...vocabulary, bpe_ranks: '' });
+  if (!('rankMap' in empty)) throw new TypeError('js-tiktoken no longer keeps its table in rankMap');
   return Object.assign(empty, { rankMap: { get } });
 }
 
 /** No token crosses the boundary of a word, and most words recur, so each is encoded once. */
 function createCounter(): (text: string) => number {
-  const loaded = library('js-tiktoken/ranks/o200k_base');
-  // Its CommonJS build, which running from source loads, has no default export.
-  const vocabulary = loaded.default ?? loaded;
+  const vocabulary = library('js-tiktoken/ranks/o200k_base').default;
   const encoder = createEncoder(vocabulary);
   const words = new RegExp(vocabulary.pat_str, 'gu');
   const counts = new Map<string, number>();

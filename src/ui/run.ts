@@ -7,6 +7,7 @@ import { keepBaselines } from '../store/config-baselines.ts';
 import { Navigator, type Start } from '../store/navigator.ts';
 import { runPlayer } from '../store/player.ts';
 import { createAppStore, type Feed, type State, type Store } from '../store/store.ts';
+import { mount } from './app.tsx';
 import { keyNames, press } from './keymap.ts';
 import { frameOf, screenLines } from './screen.ts';
 import { type Signals, startSignals } from './signals.ts';
@@ -45,7 +46,6 @@ export async function runLiveView(invocation: Invocation, look: Look, signals: S
 
     copy: (text) => void copyToClipboard(text, invocation.environment),
   };
-  const { mount } = await import('./app.tsx');
   const stopSignals = startSignals(store, signals, invocation.environment);
   const stopViewFeeds = runViewFeeds(store, invocation);
   const stopPlayer = runPlayer(store);

@@ -35,19 +35,22 @@ export class ClaudeLog {
     return this;
   }
 
-  add(row) {
+  add({ type, message, attachment, ...rest }) {
     const uuid = `${this.id}-${this.records.length}`;
     const { cwd, version, parent: parentUuid } = this;
     const timestamp = new Date(this.time).toISOString();
     this.records.push({
       parentUuid,
       isSidechain: false,
-      ...row,
+      // In the order in which the client writes them, which a scan is quick with.
+      ...(type === 'user' ? { type, message } : { message, attachment, type }),
       uuid,
       timestamp,
+      ...rest,
+      userType: 'external',
       cwd,
-      version,
       sessionId: this.id,
+      version,
       ...this.everyRow,
     });
     return this.with({ parent: uuid }).wait(1);
@@ -109,6 +112,7 @@ export class ClaudeLog {
     this.add({
       type: 'user',
       message: { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: text, is_error: fails }] },
+      toolUseResult: { stdout: text },
     });
     return this.with({ size: this.size + tokens });
   }

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findingsOf } from '../../src/audit/findings.ts';
+import { lastModel } from '../../src/catalogue/last-model.ts';
 import { resolveConfig } from '../../src/harnesses/config/index.ts';
 import { HARNESSES } from '../../src/harnesses/index.ts';
 import { plant, scratchFolder } from './scratch.ts';
@@ -27,11 +28,8 @@ export function audit(
     symlinkSync(target.startsWith('/') ? target : join(home, place(target)), join(home, place(name)));
   }
   const environment = { home, cwd: join(root, from), variables };
-  const config = resolveConfig(
-    HARNESSES.find(({ id }) => id === harness),
-    environment,
-    { model },
-  );
+  const own = HARNESSES.find(({ id }) => id === harness);
+  const config = resolveConfig(own, environment, { model, lastModel: () => lastModel(own, environment) });
   const findings = findingsOf(config);
   return {
     ...config,

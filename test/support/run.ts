@@ -4,6 +4,7 @@ import { HARNESSES } from '../../src/harnesses/index.ts';
 import { surroundingsOf } from '../../src/harnesses/subject.ts';
 import { Transcript } from '../../src/harnesses/transcript.ts';
 import { reportJson } from '../../src/report/json.ts';
+import { jsonFile } from '../../src/sources/json-file.ts';
 import { scratchFile } from './scratch.ts';
 import { BIN } from './terminal.ts';
 
@@ -11,9 +12,11 @@ export function invocationFor({ home = process.env.HOME, cwd = home, variables =
   return { environment: { home, cwd, variables }, harnesses: HARNESSES, preferences: () => preferences };
 }
 
+export const transcriptAt = (path) => new Transcript(jsonFile(path), HARNESSES);
+
 /** The report on a log or a file, in this process. The clock stands where the log ends. */
 export function reportOn(log, { at, now = at ? undefined : log.time, path = scratchFile(log), ...place } = {}) {
-  const subject = new Transcript(path, HARNESSES).readWhole({ presentOnly: !at });
+  const subject = transcriptAt(path).readWhole();
   return reportJson(subject, review(subject, surroundingsOf(subject, invocationFor(place)), { at, now }));
 }
 

@@ -1,20 +1,19 @@
 import { demoConfig } from '../../src/demo/config.ts';
 import { demoSessions } from '../../src/demo/sessions.ts';
 import { lineText } from '../../src/draw/line.ts';
-import { Transcript } from '../../src/harnesses/transcript.ts';
 import { summariseSubagent } from '../../src/session/subagent.ts';
 import { FileFeed } from '../../src/store/file-feed.ts';
 import { createAppStore } from '../../src/store/store.ts';
 import { press } from '../../src/ui/keymap.ts';
 import { screenLines } from '../../src/ui/screen.ts';
-import { invocationFor } from './run.ts';
+import { invocationFor, transcriptAt } from './run.ts';
 import { scratchFile } from './scratch.ts';
 
 /** The live view's store, keys and drawing in this process, with no terminal. */
 export function screenOf(log, { width = 120, height = 40, path = scratchFile(log), now = log.time, ...place } = {}) {
   const invocation = invocationFor(place);
   const store = createAppStore();
-  const feed = new FileFeed(store, invocation, new Transcript(path, invocation.harnesses));
+  const feed = new FileFeed(store, invocation, transcriptAt(path));
   feed.read();
   store.setState({ now });
   const commands = new Proxy({}, { get: () => () => undefined });
@@ -42,7 +41,7 @@ export function screenOf(log, { width = 120, height = 40, path = scratchFile(log
 export function withEveryView(screen) {
   const { shown, now } = screen.store.getState();
   const resolved = demoConfig();
-  const subagents = [{ ...summariseSubagent(shown.session, shown.context.surroundings), path: '' }];
+  const subagents = [{ ...summariseSubagent(shown.session, shown.context.surroundings), key: '' }];
   screen.store.setState({
     config: { resolved, changes: [], cwd: '/demo/shop' },
     sessions: demoSessions(now),

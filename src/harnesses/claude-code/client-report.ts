@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { cacheFolder, type Environment } from '../../io/environment.ts';
 import { namesIn, readFieldsIfAny, statIfAny } from '../../io/files.ts';
 import { removeCacheFile, writeCacheFile } from '../../io/own-cache.ts';
@@ -41,9 +41,9 @@ export const clientCacheOf = (report: ClientReport | null, reportedAt: number): 
     ? { contextTokens: report.contextTokens, reportedAt, isWarm: report.isWarm, expiresAt: report.expiresAt }
     : undefined;
 
-const reportFolder = (environment: Environment): string => join(cacheFolder(environment), 'status');
-export const reportPath = (environment: Environment, sessionId: string): string =>
-  join(reportFolder(environment), `${sessionId.replace(/[^\w-]/g, '_').slice(0, 100)}.json`);
+export const reportFolder = (environment: Environment): string => join(cacheFolder(environment), 'status');
+export const reportPath = (folder: string, sessionId: string): string =>
+  `${folder}${sep}${sessionId.replace(/[^\w-]/g, '_').slice(0, 100)}.json`;
 
 export function loadReport(path: string): ClientReport | null {
   const saved = readFieldsIfAny(path);
@@ -62,10 +62,10 @@ export function loadReport(path: string): ClientReport | null {
 
 /** Leaves the report for the live view. A session's first report also clears out those of long-ended sessions. */
 export function saveReport(environment: Environment, sessionId: string, report: ClientReport): void {
-  const path = reportPath(environment, sessionId);
+  const folder = reportFolder(environment);
+  const path = reportPath(folder, sessionId);
   const saved = loadReport(path);
   if (JSON.stringify(saved) === JSON.stringify(report)) return;
-  const folder = reportFolder(environment);
   for (const other of saved ? [] : namesIn(folder).map((name) => join(folder, name))) {
     if ((statIfAny(other)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) removeCacheFile(other);
   }

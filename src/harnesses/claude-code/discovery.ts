@@ -1,10 +1,12 @@
-import { basename, join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import type { Environment } from '../../io/environment.ts';
-import { parseLine, withFileEnds } from '../../io/file-ends.ts';
-import { filesUnder, namesIn, orElse, realPath, statIfAny } from '../../io/files.ts';
-import { type Fields, fieldsOf, isFields, textOf } from '../../text/json-values.ts';
-import type { Candidate, SessionFile, Survey } from '../harness.ts';
-import { projectFolders } from '../project-folders.ts';
+import type { FileCensus } from '../../io/file-census.ts';
+import { filesUnder, namesIn, realPath, statIfAny } from '../../io/files.ts';
+import { firstRecords } from '../../sources/first-records.ts';
+import { jsonLines } from '../../sources/json-lines.ts';
+import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
+import type { Candidate, FoundSession, ListedKey, Survey } from '../harness.ts';
+import { NEWEST_SURVEYED, projectFolders } from '../project-folders.ts';
 import { projectKey, projectsFolder, registryFolder } from './paths.ts';
 import { readRegistry } from './registry.ts';
 import { isAgentFile } from './subagent-files.ts';
@@ -12,18 +14,14 @@ import { isAgentFile } from './subagent-files.ts';
 const EXTENSION = '.jsonl';
 const HEAD_BYTES = 1 << 16;
 
-function sessionFile(path: string): SessionFile {
-  return { id: basename(path, EXTENSION), path, modifiedAt: statIfAny(path)?.mtimeMs ?? 0 };
+function sessionFile(path: string, modifiedAt = statIfAny(path)?.mtimeMs ?? 0): FoundSession {
+  return { id: basename(path, EXTENSION), key: path, modifiedAt };
 }
 
-const transcriptsIn = (folder: string, isWanted: (name: string) => boolean): SessionFile[] =>
-  namesIn(folder)
-    .filter((name) => name.endsWith(EXTENSION) && isWanted(name))
-    .map((name) => sessionFile(join(folder, name)));
+/** Other .jsonl files lie deeper down, such as a tool's saved output. */
+const isSessionFile = (name: string) => /^[^.]+\.jsonl$/.test(name) && !isAgentFile(name);
 
-function headOf(path: string): Fields[] {
-  return orElse(() => withFileEnds(path, (file) => file.lines(0, HEAD_BYTES)[0].map(parseLine).filter(isFields)), []);
-}
+const headOf = (path: string): Fields[] => firstRecords(jsonLines(path), HEAD_BYTES);
 
 function opensWithClear(path: string): boolean {
   const rows = headOf(path);
@@ -45,18 +43,22 @@ function isNamesake(path: string, folder: string): boolean {
   return cwd !== folder.normalize() && projectKey(cwd) === projectKey(folder.normalize());
 }
 
-export function transcripts(environment: Environment, withSubagents: boolean, onFault?: () => void): string[] {
-  // Other .jsonl files lie deeper down, such as a tool's saved output.
-  const isSession = (name: string) => /^[^.]+\.jsonl$/.test(name) && !isAgentFile(name);
+export function list(environment: Environment, onFault?: () => void): ListedKey[] {
   const root = projectsFolder(environment);
-  return [...filesUnder(root, isSession, 1, onFault), ...(withSubagents ? filesUnder(root, isAgentFile, 5) : [])];
+  return filesUnder(root, (name) => name.endsWith(EXTENSION), 5, onFault).flatMap((key): ListedKey[] => {
+    const names = key.slice(root.length + 1).split(sep);
+    const name = names.at(-1) ?? '';
+    if (isAgentFile(name)) return [{ key, kind: 'subagent' }];
+    return names.length <= 2 && isSessionFile(name) ? [{ key, kind: 'session' }] : [];
+  });
 }
 
-export function findById(environment: Environment, idStart: string): SessionFile[] {
-  const matching = (paths: string[]) =>
-    paths.filter((path) => [idStart, `agent-${idStart}`].some((start) => basename(path).startsWith(start)));
-  const found = matching(transcripts(environment, false));
-  return (found.length ? found : matching(transcripts(environment, true))).map(sessionFile);
+export function findById(environment: Environment, idStart: string): FoundSession[] {
+  const matching = list(environment).filter(({ key }) =>
+    [idStart, `agent-${idStart}`].some((start) => basename(key).startsWith(start)),
+  );
+  const sessions = matching.filter(({ kind }) => kind === 'session');
+  return (sessions.length ? sessions : matching).map(({ key }) => sessionFile(key));
 }
 
 /** A resumed session keeps its file, which may lie under the folder that it was first started in. */
@@ -71,28 +73,29 @@ function locate(root: string, folder: string, sessionId: string): string {
   );
 }
 
-export function survey(environment: Environment): Survey {
+export function survey(environment: Environment, census: FileCensus): Survey {
   const root = projectsFolder(environment);
   const { all: projects, searched } = projectFolders(environment);
   const folderFor = (project: string) =>
     join(root, environment.variables.CLAUDE_CODE_PROJECT_DIR_NAME || projectKey(project));
 
   const candidates = new Map<string, Candidate>();
-  const add = (file: SessionFile, distance: number, process: Candidate['process']) =>
-    candidates.set(file.path, {
+  const add = (file: FoundSession, distance: number, process: Candidate['process']) =>
+    candidates.set(file.key, {
       ...file,
       harnessId: 'claude-code',
       distance,
       process,
-      isContinuation: () => opensWithClear(file.path),
+      isContinuation: () => opensWithClear(file.key),
     });
   searched.forEach((project, distance) => {
-    const files = transcriptsIn(folderFor(project), (name) => !name.startsWith('agent-')).sort(
-      (a, b) => b.modifiedAt - a.modifiedAt,
-    );
+    const files = census
+      .newestUnder(folderFor(project), isSessionFile, 0)
+      .slice(0, NEWEST_SURVEYED)
+      .map(({ path, modifiedAt }) => sessionFile(path, modifiedAt));
     // Only the newest can be chosen afresh, so older namesakes need not be opened.
-    const newest = files.findIndex((file) => !isNamesake(file.path, project));
-    for (const file of newest < 0 ? [] : files.slice(newest)) if (!candidates.has(file.path)) add(file, distance, null);
+    const newest = files.findIndex((file) => !isNamesake(file.key, project));
+    for (const file of newest < 0 ? [] : files.slice(newest)) if (!candidates.has(file.key)) add(file, distance, null);
   });
   for (const { sessionId, cwd, process } of readRegistry(environment)) {
     if (process === 'ended') {

@@ -1,7 +1,8 @@
 import { type Fields, fieldsOf, listOf, textOf, textsOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { ownedBy, serverOf } from '../owners.ts';
-import { type Part, toolTitle } from '../parts.ts';
+import type { NamedPart } from '../parts.ts';
+import { toolTitle } from '../parts.ts';
 
 /** The system prompt and tool definitions of a request. `tools` is null where the record leaves them out. */
 export interface Shape {
@@ -26,11 +27,11 @@ export function shapeOfSnapshot(snapshot: Fields): Shape {
   return { system: [textOf(snapshot.cliPrefix), textsOf(snapshot.systemPrompt).join('\n\n')], tools };
 }
 
-export const systemParts = (system: string[]): Part[] => [
+export const systemParts = (system: string[]): NamedPart[] => [
   { id: 'system', category: 'systemPrompt', label: 'System prompt', texts: system },
 ];
 
-export function toolParts(tools: Fields[]): Part[] {
+export function toolParts(tools: Fields[]): NamedPart[] {
   return tools.map((tool) => {
     const name = toLabel(textOf(tool.name));
     const server = serverOf(name);

@@ -1,6 +1,7 @@
 import type { Emit } from '../../session/events.ts';
 import { type Fields, textOf } from '../../text/json-values.ts';
 import { toLabel, withoutControls } from '../../text/plain-text.ts';
+import type { Row } from './row.ts';
 
 /** Records that name a session, the least trusted first. */
 const TITLE_KEYS = new Map([
@@ -10,55 +11,58 @@ const TITLE_KEYS = new Map([
 ]);
 const TITLE_ORDER = ['command', 'prompt', ...TITLE_KEYS.keys()];
 
+export interface IdentityState {
+  id: string;
+  hasFolder: boolean;
+  titleRank: number;
+}
+
 /** Works out a session's id, folder and title from its records. */
-export class Identity {
-  cwd = '';
-
+export class IdentityTracker {
+  readonly state: IdentityState;
   readonly #emit: Emit;
-  #id = '';
   #title = '';
-  #titleRank = -1;
 
-  constructor(emit: Emit) {
+  constructor(emit: Emit, saved?: IdentityState) {
     this.#emit = emit;
+    this.state = saved ?? { id: '', hasFolder: false, titleRank: -1 };
   }
 
-  sawRow(row: Fields): void {
+  sawRow(row: Row): void {
     // Rows copied from another session come first and can carry its id, so the last id counts.
     const id = row.isSidechain && row.agentId ? `agent-${textOf(row.agentId)}` : textOf(row.sessionId);
-    if (id && id !== this.#id) {
-      this.#id = id;
-      this.#emit({
-        type: 'identity',
-        id: toLabel(id),
-        parentId: !row.isSidechain ? undefined : toLabel(textOf(row.sessionId)),
-      });
+    if (id && id !== this.state.id) {
+      this.state.id = id;
+      const parentId = row.isSidechain ? toLabel(textOf(row.sessionId)) : undefined;
+      this.#emit({ type: 'identity', id: toLabel(id), parentId });
     }
     // Later rows follow the shell's `cd`.
-    if (!this.cwd && textOf(row.cwd)) {
-      this.cwd = textOf(row.cwd);
-      this.#emit({ type: 'identity', cwd: withoutControls(this.cwd) });
+    if (!this.state.hasFolder && textOf(row.cwd)) {
+      this.state.hasFolder = true;
+      this.#emit({ type: 'identity', cwd: withoutControls(textOf(row.cwd)) });
     }
   }
 
-  sawPrompt(label: string): void {
-    if (this.#titleRank < TITLE_ORDER.indexOf('prompt')) this.#setTitle('prompt', label);
+  sawPrompt(label: string, position: number): void {
+    if (this.state.titleRank < TITLE_ORDER.indexOf('prompt')) this.#setTitle('prompt', label, position);
   }
 
   /** Some sessions are driven by a command alone. */
-  sawCommand(label: string): void {
-    if (this.#titleRank < 0 && label.split(' ').length > 3) this.#setTitle('command', label);
+  sawCommand(label: string, position: number): void {
+    if (this.state.titleRank < 0 && label.split(' ').length > 3) this.#setTitle('command', label, position);
   }
 
-  sawRecord(type: string, record: Fields): void {
+  sawRecord(type: string, record: Fields, position: number): void {
     const key = TITLE_KEYS.get(type);
-    if (key) this.#setTitle(type, textOf(record[key]));
+    if (key) this.#setTitle(type, textOf(record[key]), position);
   }
 
-  #setTitle(source: string, title: string): void {
+  #setTitle(source: string, title: string, position: number): void {
     const rank = TITLE_ORDER.indexOf(source);
-    if (!title || rank < this.#titleRank || title === this.#title) return;
-    [this.#title, this.#titleRank] = [title, rank];
-    this.#emit({ type: 'identity', title: toLabel(title) });
+    if (!title || rank < this.state.titleRank) return;
+    this.state.titleRank = rank;
+    // Clients write the same title again with each turn.
+    if (title !== this.#title) this.#emit({ type: 'title', title: toLabel(title), place: { position } });
+    this.#title = title;
   }
 }

@@ -1,11 +1,14 @@
+import { jsonLines } from '../../sources/json-lines.ts';
 import { textOf } from '../../text/json-values.ts';
 import type { Harness } from '../harness.ts';
-import { findById, survey, transcripts } from './discovery.ts';
-import { outline } from './outline.ts';
-import { policyFor } from './policy.ts';
-import { Reader } from './reader.ts';
+import { createAbridger } from './abridge.ts';
+import { claudeCodeConfig } from './config/index.ts';
+import { findById, list, survey } from './discovery.ts';
+import { ClaudeCodeItemiser } from './itemiser.ts';
+import { CACHE_RULE, policies } from './policy.ts';
 import { readRegistry } from './registry.ts';
-import { subagentFiles } from './subagent-files.ts';
+import { ClaudeCodeScanner } from './scanner.ts';
+import { subagentsOf } from './subagent-files.ts';
 
 const BOOKKEEPING_KEYS = ['sessionId', 'leafUuid', 'messageId'];
 
@@ -17,16 +20,17 @@ export const claudeCode: Harness = {
     ('parentUuid' in record ||
       ('uuid' in record && 'message' in record) ||
       BOOKKEEPING_KEYS.some((key) => key in record)),
-  createReader: (emit, options) => new Reader(emit, options).read,
-  compactionMark: '"compact_boundary"',
-  usageMark: '"usage"',
-  stateMarks: ['-title"', '<local-command-stdout>'],
-  outline,
-  policy: policyFor,
+  sourceOf: jsonLines,
+  createScanner: (emit, _source, saved) => new ClaudeCodeScanner(emit, saved),
+  createAbridger,
+  createItemiser: () => new ClaudeCodeItemiser(),
+  cacheRule: CACHE_RULE,
+  policies,
+  config: claudeCodeConfig,
   survey,
   findById,
-  transcripts,
-  subagentFiles,
+  list,
+  subagentsOf,
   running: (environment) =>
     readRegistry(environment).flatMap(({ sessionId, process }) => (process === 'ended' ? [] : [[sessionId, process]])),
 };

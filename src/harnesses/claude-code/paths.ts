@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
 import type { Environment } from '../../io/environment.ts';
-import { isInside, realPath } from '../../io/files.ts';
 
 export function configFolder({ home, cwd, variables }: Environment): string {
   return variables.CLAUDE_CONFIG_DIR ? resolve(cwd, variables.CLAUDE_CONFIG_DIR) : join(home, '.claude');
@@ -25,6 +24,3 @@ export function projectKey(folder: string): string {
   for (let index = 0; index < folder.length; index++) hash = (Math.imul(hash, 31) + folder.charCodeAt(index)) | 0;
   return `${name.slice(0, NAME_LIMIT)}-${Math.abs(hash).toString(36)}`;
 }
-
-export const isOwnTranscript = (environment: Environment, path: string): boolean =>
-  isInside(realPath(projectsFolder(environment)), realPath(path));

@@ -1,11 +1,12 @@
 import type { Environment } from '../../io/environment.ts';
-import { readFieldsIfAny, statIfAny } from '../../io/files.ts';
+import { liesIn, readFieldsIfAny, statIfAny } from '../../io/files.ts';
 import type { Setup } from '../../session/events.ts';
-import type { Policy } from '../../session/policy.ts';
+import type { CacheRule, Policy } from '../../session/policy.ts';
+import { rememberByText } from '../../session/remember.ts';
 import type { SessionPlace } from '../harness.ts';
-import { type ClientReport, clientCacheOf, loadReport, reportPath } from './client-report.ts';
+import { type ClientReport, clientCacheOf, loadReport, reportFolder, reportPath } from './client-report.ts';
 import { limitsFor } from './limits.ts';
-import { isOwnTranscript } from './paths.ts';
+import { projectsFolder } from './paths.ts';
 import { ClientSettings, settingsFiles } from './settings.ts';
 import { isAtLeast, SINCE } from './versions.ts';
 
@@ -19,23 +20,30 @@ function idleCompactsFrom(setup: Setup, ttlSeconds: number | null, settings: Cli
   return Math.max(IDLE_COMPACTION.leastTokens, chosen || IDLE_COMPACTION.usualTokens);
 }
 
-/** This machine's settings say nothing about a transcript that came from somewhere else. */
-export function policyFor(environment: Environment, session: SessionPlace, fresh?: ClientReport): Policy {
-  const isOwn = fresh !== undefined || isOwnTranscript(environment, session.path);
-  const files = isOwn ? settingsFiles(environment, session.cwd).map(({ path }) => path) : [];
-  const settings = new ClientSettings(
-    files.map((path) => readFieldsIfAny(path) ?? {}),
-    isOwn ? environment.variables : {},
-  );
-  const savedReport = reportPath(environment, session.id);
-  const report = fresh ?? loadReport(savedReport);
-  return {
-    limits: (evidence, override) => limitsFor(evidence, override, settings, report),
-    cache: { missTokens: 2000, missShare: 0.05 },
-    commands: { compact: '/compact', takesInstructions: true, clear: '/clear' },
-    clientCache: clientCacheOf(report, report && !fresh ? (statIfAny(savedReport)?.mtimeMs ?? 0) : 0),
-    idleCompactsFrom: (setup, ttlSeconds) => idleCompactsFrom(setup, ttlSeconds, settings),
-    isOwn,
-    sources: [...files, savedReport],
+export const CACHE_RULE: CacheRule = { missTokens: 2000, missShare: 0.05 };
+const COMMANDS = { compact: '/compact', takesInstructions: true, clear: '/clear' };
+
+/** This machine's settings say nothing about a transcript that came from somewhere else. `fresh` is what the client has just told. */
+export function policies(environment: Environment): (session: SessionPlace, fresh?: ClientReport) => Policy {
+  const layerAt = rememberByText((path) => readFieldsIfAny(path) ?? {});
+  const settingsIn = rememberByText((cwd) => {
+    const files = settingsFiles(environment, cwd || null).map(({ path }) => path);
+    return { files, settings: new ClientSettings(files.map(layerAt), environment.variables) };
+  });
+  const [ownFolder, reports] = [projectsFolder(environment), reportFolder(environment)];
+  return (session, fresh) => {
+    const isOwn = fresh !== undefined || liesIn(ownFolder, session.key);
+    const { files, settings } = isOwn ? settingsIn(session.cwd ?? '') : { files: [], settings: new ClientSettings() };
+    const savedReport = reportPath(reports, session.id);
+    const report = fresh ?? loadReport(savedReport);
+    return {
+      limits: (evidence, override) => limitsFor(evidence, override, settings, report),
+      cache: CACHE_RULE,
+      commands: COMMANDS,
+      clientCache: clientCacheOf(report, report && !fresh ? (statIfAny(savedReport)?.mtimeMs ?? 0) : Date.now()),
+      idleCompactsFrom: (setup, ttlSeconds) => idleCompactsFrom(setup, ttlSeconds, settings),
+      isOwn,
+      sources: [...files, savedReport],
+    };
   };
 }

@@ -1,57 +1,68 @@
+import { keepLatest, newRecall, type Recall, recall } from '../../session/recall.ts';
+import { digestOf } from '../../text/digest.ts';
+import { textOf } from '../../text/json-values.ts';
+
 /** Where a row stands in the conversation. */
 export interface Place {
-  /** The last item or compaction up to and including the row. */
-  afterId: string | null;
-  /** The latest request on its chain of parents. */
-  requestId: string | null;
+  /** The last mark up to and including the row. */
+  readonly mark: number | null;
+  /** The latest request on its chain of parents, counted from 1. */
+  readonly request: number;
   /** Changes with each request, prompt and compaction on its chain. */
-  stage: number;
-  offset: number;
+  readonly stage: number;
+  readonly position: number;
 }
+
+export interface TreeState extends Omit<{ -readonly [Key in keyof Place]: Place[Key] }, 'position'> {
+  places: Recall<Place>;
+  stages: number;
+  compactedAt: number;
+}
+
+/** A new row hangs from an older one than these only after a rewind. */
+const ROWS_KEPT = 128;
 
 /**
  * Rows form a tree, but nearly every fork in it is a parallel tool call or a hook, and all of those are sent.
  * So rows count in file order, and only a message that hangs from an earlier stage is a rewind.
  */
 export class RowTree {
-  current: Place = { afterId: null, requestId: null, stage: 0, offset: -1 };
+  readonly current: TreeState;
 
-  readonly #places = new Map<string, Place>();
-  #stages = 0;
-  #compactedAt = 0;
-
-  get(uuid: string): Place | undefined {
-    return this.#places.get(uuid);
+  constructor(saved?: TreeState) {
+    this.current = saved ?? { mark: null, request: 0, stage: 0, places: newRecall(), stages: 0, compactedAt: 0 };
   }
 
-  addItem(id: string): void {
-    this.current.afterId = id;
+  save(): TreeState {
+    return { ...this.current, places: keepLatest(this.current.places, ROWS_KEPT) };
   }
 
-  beginStage(requestId = this.current.requestId): void {
-    this.current.requestId = requestId;
-    this.current.stage = ++this.#stages;
+  keyOf(uuid: unknown): number {
+    return digestOf(textOf(uuid));
   }
 
-  returnTo(place: Place): void {
-    this.current = { ...place };
+  get(key: number): Place | undefined {
+    return recall(this.current.places, key);
+  }
+
+  beginStage(request = this.current.request): void {
+    this.current.request = request;
+    this.current.stage = ++this.current.stages;
+  }
+
+  returnTo({ mark, request, stage }: Place): void {
+    Object.assign(this.current, { mark, request, stage });
   }
 
   /** Moves a row past a compaction that kept it, so that what hangs from it is not taken for a rewind. */
-  carryOver(uuid: string): void {
-    const place = this.#places.get(uuid);
-    if (place && place.offset < this.#compactedAt) this.record(uuid, place.offset);
-  }
-
-  addCompaction(id: string, offset: number): void {
-    this.addItem(id);
-    this.beginStage();
-    this.#compactedAt = offset;
+  carryOver(key: number): void {
+    const place = this.get(key);
+    if (place && place.position < this.current.compactedAt) this.record(key, place.position);
   }
 
   /** A row that merely hangs from an abandoned branch stays on it, so that a prompt below it is seen as a rewind. */
-  record(uuid: string, offset: number, sideBranch?: Place): void {
-    const { afterId, requestId, stage } = sideBranch ?? this.current;
-    this.#places.set(uuid, { afterId, requestId, stage, offset });
+  record(key: number, position: number, sideBranch?: Place): void {
+    const { mark, request, stage } = sideBranch ?? this.current;
+    this.current.places.recent.set(key, { mark, request, stage, position });
   }
 }

@@ -1,6 +1,6 @@
 import { findModelInText, isCloudId, resolveModel } from '../../models/resolve.ts';
 import type { Emit, Setup } from '../../session/events.ts';
-import { NO_SETUP } from '../../session/session.ts';
+import { NO_SETUP } from '../../session/window-proof.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { LONG_WINDOW } from './limits.ts';
 
@@ -9,42 +9,53 @@ const parseSize = (digits = '', unit = '') =>
 
 type WindowFacts = Pick<Setup, 'recordedModelWindow' | 'recordedWindow' | 'chosenWindow'>;
 
+export interface SetupState {
+  current: Setup;
+  factsByModel: Map<string, Partial<WindowFacts>>;
+  rawModel: string;
+  rawVersion: string;
+  rawRequested: string;
+  effort: string;
+}
+
 /** Follows which model and client are in use, and gathers the scattered hints about their window. */
 export class SetupTracker {
-  current = NO_SETUP;
-
+  readonly state: SetupState;
   readonly #emit: Emit;
-  readonly #factsByModel = new Map<string, Partial<WindowFacts>>();
-  #rawModel = '';
-  #rawVersion = '';
-  #rawRequested = '';
-  #effort = '';
 
-  constructor(emit: Emit) {
+  constructor(emit: Emit, saved?: SetupState) {
     this.#emit = emit;
+    this.state = saved ?? {
+      current: NO_SETUP,
+      factsByModel: new Map(),
+      rawModel: '',
+      rawVersion: '',
+      rawRequested: '',
+      effort: '',
+    };
   }
 
   sawVersion(version: string): void {
-    if (!version || version === this.#rawVersion) return;
-    this.#rawVersion = version;
+    if (!version || version === this.state.rawVersion) return;
+    this.state.rawVersion = version;
     // Another client may divide by another window.
-    for (const facts of this.#factsByModel.values()) facts.recordedWindow = null;
-    this.#publish(this.current.model, toLabel(version));
+    for (const facts of this.state.factsByModel.values()) facts.recordedWindow = null;
+    this.#publish(this.state.current.model, toLabel(version));
   }
 
   /** `requested` is the id that the client asked for, which keeps the `[1m]` that the response's id lacks. */
   sawModel(model: string, requested: string): void {
-    if (!model || (model === this.#rawModel && requested === this.#rawRequested)) return;
-    [this.#rawModel, this.#rawRequested] = [model, requested];
+    if (!model || (model === this.state.rawModel && requested === this.state.rawRequested)) return;
+    [this.state.rawModel, this.state.rawRequested] = [model, requested];
     const id = toLabel(model.replace(/\[1m\]$/i, ''));
     if (requested) this.#noteLongWindow(id, /\[1m\]$/i.test(requested));
     this.#publish(id);
   }
 
   sawEffort(effort: string): void {
-    if (!effort || effort === this.#effort) return;
-    this.#effort = effort;
-    this.#publish(this.current.model);
+    if (!effort || effort === this.state.effort) return;
+    this.state.effort = effort;
+    this.#publish(this.state.current.model);
   }
 
   /** Reads what /model, /effort, /autocompact and /context printed. */
@@ -56,43 +67,45 @@ export class SetupTracker {
     const chosenModel = choice && findModelInText(choice);
     if (choice && chosenModel) {
       this.#noteLongWindow(chosenModel.id, /1M context|\[1m\]/i.test(choice));
-      const { model } = this.current;
-      this.#rawModel = '';
+      const { model } = this.state.current;
+      this.state.rawModel = '';
       this.#publish(model && resolveModel(model) === chosenModel ? model : chosenModel.id);
     }
     const cap = /^Auto-compact window (?:for (.*) )?set to (?:auto|([\d.]+)([km]))/i.exec(text);
     if (cap)
-      this.#note(findModelInText(cap[1] ?? '')?.id ?? this.current.model, {
+      this.#note(findModelInText(cap[1] ?? '')?.id ?? this.state.current.model, {
         chosenWindow: parseSize(cap[2], cap[3]),
         recordedWindow: null,
       });
     const shown = /^## Context Usage +\*\*Model:\*\* (\S+) +\*\*Tokens:\*\* \S+ \/ ([\d.]+)([km])/i.exec(text);
     if (shown?.[1]) {
-      if (!this.current.model) this.sawModel(shown[1], shown[1]);
+      if (!this.state.current.model) this.sawModel(shown[1], shown[1]);
       this.#note(shown[1], { recordedWindow: parseSize(shown[2], shown[3]) });
     }
-    if (cap || shown) this.#publish(this.current.model);
+    if (cap || shown) this.#publish(this.state.current.model);
   }
 
   #noteLongWindow(model: string, isLong: boolean): void {
     const recordedModelWindow = isLong ? LONG_WINDOW : null;
-    const earlier = this.#factsByModel.get(resolveModel(model).id)?.recordedModelWindow;
+    const earlier = this.state.factsByModel.get(resolveModel(model).id)?.recordedModelWindow;
     const hasChanged = earlier !== undefined && earlier !== recordedModelWindow;
     this.#note(model, hasChanged ? { recordedModelWindow, recordedWindow: null } : { recordedModelWindow });
   }
 
   #note(model: string | null, facts: Partial<WindowFacts>): void {
     const { id } = resolveModel(model ?? '');
-    this.#factsByModel.set(id, { ...this.#factsByModel.get(id), ...facts });
+    this.state.factsByModel.set(id, { ...this.state.factsByModel.get(id), ...facts });
   }
 
-  #publish(model: string | null, clientVersion = this.current.clientVersion): void {
+  #publish(model: string | null, clientVersion = this.state.current.clientVersion): void {
     const { id, cacheSurvivesEffort } = resolveModel(model ?? '');
     const effort =
-      cacheSurvivesEffort && !isCloudId(this.#rawRequested || this.#rawModel) ? null : toLabel(this.#effort) || null;
-    const setup = { ...NO_SETUP, ...this.#factsByModel.get(id), model, clientVersion, effort };
-    if (JSON.stringify(setup) === JSON.stringify(this.current)) return;
-    this.current = setup;
+      cacheSurvivesEffort && !isCloudId(this.state.rawRequested || this.state.rawModel)
+        ? null
+        : toLabel(this.state.effort) || null;
+    const setup = { ...NO_SETUP, ...this.state.factsByModel.get(id), model, clientVersion, effort };
+    if (JSON.stringify(setup) === JSON.stringify(this.state.current)) return;
+    this.state.current = setup;
     this.#emit({ type: 'setup', setup });
   }
 }

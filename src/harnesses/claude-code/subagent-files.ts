@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import { filesUnder, namesIn, readFieldsIfAny } from '../../io/files.ts';
-import { firstRecordOf } from '../../io/tail.ts';
+import { jsonLines } from '../../sources/json-lines.ts';
 import { textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
-import type { SessionPlace, SubagentFile } from '../harness.ts';
+import type { SessionPlace, SubagentKey } from '../harness.ts';
 
 export const isAgentFile = (name: string): boolean => name.startsWith('agent-') && name.endsWith('.jsonl');
 
@@ -14,16 +14,16 @@ function titleOf(path: string): string | undefined {
   return toLabel([meta?.agentType, meta?.description].map(textOf).filter(Boolean).join(': ')) || undefined;
 }
 
-export function subagentFiles({ id, path }: SessionPlace): SubagentFile[] {
+export function subagentsOf({ id, key: path }: SessionPlace): SubagentKey[] {
   if (isAgentFile(basename(path))) return [];
   const folder = dirname(path);
   // Clients before 2.1 kept them beside their parents, with nothing in the name to say whose they are.
   const beside = namesIn(folder)
     .filter(isAgentFile)
     .map((name) => join(folder, name))
-    .filter((file) => firstRecordOf(file)?.sessionId === id);
+    .filter((file) => jsonLines(file).recordAt(0)?.sessionId === id);
   return [...agentFilesUnder(path.replace(/\.jsonl$/, '')), ...beside].map((file) => ({
-    path: file,
+    key: file,
     title: () => titleOf(file),
   }));
 }

@@ -1,6 +1,7 @@
 import type { Layer, RequestFacts, ResponseFacts, Usage } from '../../session/events.ts';
 import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
+import type { Row } from './row.ts';
 
 const DATA_RESIDENCY_FACTOR = 1.1;
 const DIAGNOSES = new Map<unknown, Layer>([
@@ -39,7 +40,7 @@ function sideCalls(reported: Fields, own: Fields, model: string): Usage[] | unde
     }));
 }
 
-type PromptUsage = Omit<RequestFacts, 'id' | 'model' | 'sentAt' | 'isSkimmed' | 'change' | 'settings'>;
+type PromptUsage = Omit<RequestFacts, 'id' | 'model' | 'sentAt' | 'change' | 'settings'>;
 
 export function promptUsage(reported: Fields, model: string): PromptUsage {
   const usage = ownUsage(reported);
@@ -73,7 +74,7 @@ export function responseFacts(message: Fields, answeredAt: number): ResponseFact
 }
 
 /** The options on a response's row that are part of what the cache matches. */
-export function rowSettings(row: Fields, effort: string | null): Record<string, string> {
+export function rowSettings(row: Row, effort: string | null): Record<string, string> {
   const settings: Record<string, string> = {};
   const { speed } = fieldsOf(fieldsOf(row.message).usage);
   if (effort) settings.effort = effort;

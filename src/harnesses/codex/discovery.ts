@@ -1,12 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../io/environment.ts';
+import type { FileCensus } from '../../io/file-census.ts';
 import { namesIn, orElse, realPath, statIfAny } from '../../io/files.ts';
-import { firstRecordOf } from '../../io/tail.ts';
+import { jsonLines } from '../../sources/json-lines.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
-import type { Candidate, ClientProcess, SessionFile, SessionPlace, SubagentFile, Survey } from '../harness.ts';
+import type {
+  Candidate,
+  ClientProcess,
+  FoundSession,
+  ListedKey,
+  SessionPlace,
+  SubagentKey,
+  Survey,
+} from '../harness.ts';
 import { projectFolders } from '../project-folders.ts';
-import { codexHome, rolloutsIn, rolloutsNear, threadIdOf } from './paths.ts';
+import { codexHome, isRollout, rolloutsIn, rolloutsNear, threadIdOf } from './paths.ts';
 import { parentOf } from './thread.ts';
 
 /** Rollouts are not filed by project, so finding one costs a read of each newer one. */
@@ -21,33 +30,38 @@ interface Head {
 const heads = new Map<string, Head>();
 
 function headOf(path: string): Head | undefined {
-  const meta = heads.has(path) ? undefined : firstRecordOf(path)?.payload;
+  const meta = heads.has(path) ? undefined : jsonLines(path).recordAt(0)?.payload;
   if (meta) heads.set(path, { cwd: realPath(textOf(fieldsOf(meta).cwd)), parentId: parentOf(fieldsOf(meta)) });
   return heads.get(path);
 }
 
-const sessionFile = (path: string): SessionFile => ({
+const sessionFile = (path: string, modifiedAt = statIfAny(path)?.mtimeMs ?? 0): FoundSession => ({
   id: threadIdOf(path),
-  path,
-  modifiedAt: statIfAny(path)?.mtimeMs ?? 0,
+  key: path,
+  modifiedAt,
 });
 
 /** A revert leaves the old file behind under the same id. The time in the name tells which came later. */
-const withoutSuperseded = (paths: readonly string[]) => [
-  ...new Map(
-    paths.toSorted((a, b) => (basename(a) < basename(b) ? -1 : 1)).map((path) => [threadIdOf(path), path]),
-  ).values(),
-];
-
-export function transcripts(environment: Environment, isForTotals: boolean, onFault?: () => void): string[] {
-  const paths = rolloutsIn(codexHome(environment), undefined, onFault);
-  return isForTotals ? paths : withoutSuperseded(paths);
+function withoutSuperseded(paths: readonly string[]): string[] {
+  const latest = new Map<string, string>();
+  for (const path of paths) {
+    const id = threadIdOf(path);
+    const other = latest.get(id);
+    if (!other || basename(other) < basename(path)) latest.set(id, path);
+  }
+  return [...latest.values()];
 }
 
-export const findById = (environment: Environment, idStart: string): SessionFile[] =>
-  transcripts(environment, false)
-    .filter((path) => threadIdOf(path).startsWith(idStart))
-    .map(sessionFile);
+export function list(environment: Environment, onFault?: () => void): ListedKey[] {
+  const paths = rolloutsIn(codexHome(environment), undefined, onFault);
+  const current = new Set(withoutSuperseded(paths));
+  return paths.map((key) => ({ key, kind: current.has(key) ? 'session' : 'superseded' }));
+}
+
+export const findById = (environment: Environment, idStart: string): FoundSession[] =>
+  list(environment)
+    .filter(({ key, kind }) => kind === 'session' && threadIdOf(key).startsWith(idStart))
+    .map(({ key }) => sessionFile(key));
 
 const locksFolder = (environment: Environment) => join(codexHome(environment), 'thread-writer-locks');
 
@@ -65,19 +79,26 @@ export function running(environment: Environment): [string, ClientProcess][] {
   });
 }
 
-export function survey(environment: Environment): Survey {
+export function survey(environment: Environment, census: FileCensus): Survey {
   const home = codexHome(environment);
   const { all, searched } = projectFolders(environment);
   const processes = new Map(running(environment));
-  const files = withoutSuperseded(rolloutsIn(home, ['sessions']))
-    .map(sessionFile)
-    .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const ids = [...processes.keys()];
+  const times = new Map(
+    census
+      .newestUnder(join(home, 'sessions'), isRollout, 3)
+      .filter(({ path }, age) => age < MOST_SEARCHED || ids.some((id) => path.includes(id)))
+      .map(({ path, modifiedAt }) => [path, modifiedAt]),
+  );
+  const files = withoutSuperseded([...times.keys()]).map((path) =>
+    sessionFile(path, processes.has(threadIdOf(path)) ? undefined : times.get(path)),
+  );
   const candidates: Candidate[] = [];
-  files.forEach((file, age) => {
+  for (const file of files) {
     const process = processes.get(file.id) ?? null;
     // Past the newest one here, only those that were already seen or are running can matter.
-    const isWorthReading = process !== null || heads.has(file.path) || (age < MOST_SEARCHED && !candidates.length);
-    const head = isWorthReading ? headOf(file.path) : undefined;
+    const isWorthReading = process !== null || heads.has(file.key) || !candidates.length;
+    const head = isWorthReading ? headOf(file.key) : undefined;
     const distance = head && !head.parentId ? (process ? all : searched).indexOf(head.cwd) : -1;
     if (distance >= 0)
       candidates.push({
@@ -85,14 +106,14 @@ export function survey(environment: Environment): Survey {
         harnessId: 'codex',
         distance,
         process,
-        isContinuation: () => basename(file.path).includes('_'),
+        isContinuation: () => basename(file.key).includes('_'),
       });
-  });
-  const newest = files[0] ? [dirname(files[0].path)] : [];
+  }
+  const newest = files[0] ? [dirname(files[0].key)] : [];
   return { candidates, folders: [join(home, 'sessions')], alsoWatched: [...newest, locksFolder(environment)] };
 }
 
-export function subagentFiles({ id, path }: SessionPlace): SubagentFile[] {
+export function subagentsOf({ id, key: path }: SessionPlace): SubagentKey[] {
   // Ids open with the time at which they were made, and no child is older than its parent or began after its last write.
   const lastWrite = (statIfAny(path)?.mtimeMs ?? Infinity) + 60_000;
   const madeAt = (thread: string) => Number.parseInt(thread.replace('-', '').slice(0, 12), 16);
@@ -100,5 +121,5 @@ export function subagentFiles({ id, path }: SessionPlace): SubagentFile[] {
     !(madeAt(thread) < madeAt(id) || (thread[14] === '7' && madeAt(thread) > lastWrite));
   return withoutSuperseded(rolloutsNear(path))
     .filter((other) => other !== path && mayBeChild(threadIdOf(other)) && headOf(other)?.parentId === id)
-    .map((other) => ({ path: other }));
+    .map((other) => ({ key: other }));
 }

@@ -1,11 +1,14 @@
+import { jsonLines } from '../../sources/json-lines.ts';
 import { isFields, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import type { Harness } from '../harness.ts';
-import { findById, running, subagentFiles, survey, transcripts } from './discovery.ts';
-import { outline } from './outline.ts';
+import { abridge } from './abridge.ts';
+import { codexConfig } from './config.ts';
+import { findById, list, running, subagentsOf, survey } from './discovery.ts';
+import { CodexItemiser } from './itemiser.ts';
 import { threadIdOf } from './paths.ts';
-import { policyFor } from './policy.ts';
-import { Reader } from './reader.ts';
+import { CACHE_RULE, policies } from './policy.ts';
+import { CodexScanner } from './scanner.ts';
 
 const RECORD_TYPES = ['session_meta', 'response_item', 'event_msg', 'turn_context'];
 
@@ -13,19 +16,20 @@ export const codex: Harness = {
   id: 'codex',
   name: 'Codex',
   recognises: (record) => RECORD_TYPES.includes(textOf(record.type)) && isFields(record.payload),
-  createReader: (emit, options) => new Reader(emit, options).read,
-  compactionMark: '"type":"compacted"',
+  sourceOf: jsonLines,
+  createScanner: (emit, source, saved) => new CodexScanner(emit, source, saved),
+  createAbridger: () => abridge,
+  createItemiser: () => new CodexItemiser(),
   sealed: (path) =>
     path.endsWith('.jsonl.zst')
       ? { id: toLabel(threadIdOf(path)), reason: 'Codex has compressed it; unpack a copy with zstd -d' }
       : undefined,
-  usageMark: '"input_tokens"',
-  stateMarks: ['"turn_context"'],
-  outline,
-  policy: policyFor,
+  cacheRule: CACHE_RULE,
+  policies,
+  config: codexConfig,
   survey,
   findById,
-  transcripts,
-  subagentFiles,
+  list,
+  subagentsOf,
   running,
 };

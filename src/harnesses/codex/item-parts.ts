@@ -3,7 +3,7 @@ import { toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
 import type { Part } from '../parts.ts';
 import { messageParts } from './message-parts.ts';
-import { callPart, outputPart, searchResultsPart, toolParts } from './tool-parts.ts';
+import { callPart, outputPart, toolParts } from './tool-parts.ts';
 
 const CIPHER_CHARACTERS_PER_TOKEN = 4;
 
@@ -25,35 +25,41 @@ export const thinkingPart = (item: Fields = {}): Part => ({
   ...sealed(item),
 });
 
+function agentMessagePart(item: Fields): Part {
+  const texts = listOf(item.content)
+    .map(fieldsOf)
+    .map((block) => textOf(block.text ?? block.encrypted_content));
+  const isTask = texts[0]?.includes('NEW_TASK') ?? false;
+  return {
+    category: isTask ? 'prompts' : 'toolResults',
+    label: toLabel(`${isTask ? 'Task' : 'Message'} from ${textOf(item.author)}`),
+    texts,
+    opensTurn: isTask,
+  };
+}
+
+function messagePartsOf(item: Fields): Part[] | null {
+  return item.type === 'message' ? messageParts(item) : item.type === 'agent_message' ? [agentMessagePart(item)] : null;
+}
+
+/** The part of an item that starts a turn, if it has one. */
+export const promptIn = (item: Fields): Part | undefined => messagePartsOf(item)?.find((part) => part.opensTurn);
+
 /** Takes apart the items of the model's history. It remembers calls until their outputs come. */
 export class ItemParts {
-  cwd = '';
   readonly #calls = new Map<string, Part>();
   /** Commands that were still running when their call returned. Their later output is theirs, not the wait's. */
   readonly #running = new Map<string, Part>();
 
-  of(item: Fields, metadata: Fields): Part[] {
+  of(item: Fields, metadata: Fields, cwd: string): Part[] {
     const [type, callId] = [textOf(item.type), textOf(item.call_id)];
-    if (type === 'message') return messageParts(item);
+    const parts = messagePartsOf(item);
+    if (parts) return parts;
     if (type === 'reasoning') return [thinkingPart(item)];
     if (type === 'compaction')
       return [{ category: 'summary', label: 'Compaction summary', texts: [], ...sealed(item) }];
-    if (type === 'agent_message') {
-      const texts = listOf(item.content)
-        .map(fieldsOf)
-        .map((block) => textOf(block.text ?? block.encrypted_content));
-      const isTask = texts[0]?.includes('NEW_TASK') ?? false;
-      return [
-        {
-          category: isTask ? 'prompts' : 'toolResults',
-          label: toLabel(`${isTask ? 'Task' : 'Message'} from ${textOf(item.author)}`),
-          texts,
-          opensTurn: isTask,
-        },
-      ];
-    }
     if (type.endsWith('_call')) {
-      const own = callPart(item, this.cwd);
+      const own = callPart(item, cwd);
       const awaited = this.#running.get(AWAITED.exec(own.texts.join())?.[1] ?? '');
       const part = awaited ? { ...own, label: awaited.label, action: awaited.action } : own;
       if (callId) this.#calls.set(callId, { ...part, texts: [] });
@@ -68,10 +74,5 @@ export class ItemParts {
     const running = STILL_RUNNING.exec(output.texts[0]?.slice(0, 300) ?? '')?.[1];
     if (running && call?.action?.kind === 'command') this.#running.set(running, call);
     return [output];
-  }
-
-  /** What enters the context because of an item, and has no record of its own. */
-  broughtBy(item: Fields): Part[] {
-    return item.type === 'web_search_call' ? [searchResultsPart()] : [];
   }
 }

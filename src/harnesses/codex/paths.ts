@@ -7,7 +7,7 @@ const STORES = ['sessions', 'archived_sessions'];
 export const codexHome = ({ home, cwd, variables }: Environment): string =>
   variables.CODEX_HOME ? resolve(cwd, variables.CODEX_HOME) : join(home, '.codex');
 
-const isRollout = (name: string) => /^rollout-.*\.jsonl(\.zst)?$/.test(name);
+export const isRollout = (name: string) => /^rollout-.*\.jsonl(\.zst)?$/.test(name);
 
 export const rolloutsIn = (home: string, stores = STORES, onFault?: () => void): string[] =>
   stores.flatMap((store) => filesUnder(join(home, store), isRollout, 3, onFault));

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Environment } from '../../io/environment.ts';
-import { isInside, orElse, readText, realPath } from '../../io/files.ts';
-import type { Policy } from '../../session/policy.ts';
+import { liesIn, orElse, readText } from '../../io/files.ts';
+import type { CacheRule, Policy } from '../../session/policy.ts';
+import { rememberByText } from '../../session/remember.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { library } from '../../text/libraries.ts';
 import type { SessionPlace } from '../harness.ts';
@@ -24,11 +25,23 @@ function chosenCompactLimit(path: string): number {
   return countOf(profileOf(values)[key] ?? fieldsOf(values)[key]);
 }
 
-export function policyFor(environment: Environment, session: SessionPlace): Policy {
+/** Of real requests, 12% missed after 5 to 10 idle minutes, 37% after 10 to 30, and 63% or more after that. */
+export const CACHE_RULE: CacheRule = {
+  missTokens: 1024,
+  missShare: 0.5,
+  idleRisk: { from: 300, medium: 600, high: 1800 },
+};
+
+export function policies(environment: Environment): (session: SessionPlace) => Policy {
   const home = codexHome(environment);
-  const isOwn = isInside(realPath(home), realPath(session.path));
-  const sources = isOwn ? [join(home, 'config.toml')] : [];
-  const [chosen] = sources.map(chosenCompactLimit);
+  const limitIn = rememberByText(chosenCompactLimit);
+  return ({ key }) => {
+    const sources = liesIn(home, key) ? [join(home, 'config.toml')] : [];
+    return policyWith(sources, sources.map(limitIn)[0]);
+  };
+}
+
+function policyWith(sources: string[], chosen: number | undefined): Policy {
   return {
     limits({ setup, modelPeak }, override) {
       const window = override ?? setup.recordedWindow ?? Math.max(USUAL_WINDOW, modelPeak);
@@ -50,16 +63,15 @@ export function policyFor(environment: Environment, session: SessionPlace): Poli
         ),
       };
     },
-    // Of real requests, 12% missed after 5 to 10 idle minutes, 37% after 10 to 30, and 63% or more after that.
-    cache: { missTokens: 1024, missShare: 0.5, idleRisk: { from: 300, medium: 600, high: 1800 } },
+    cache: CACHE_RULE,
     commands: { compact: '/compact', takesInstructions: false, clear: '/new' },
-    ownGauge({ contextTokens, outputTokens, evidence }) {
-      const window = evidence.setup.recordedWindow ?? USUAL_WINDOW;
+    ownGauge({ contextTokens, outputTokens }, setup) {
+      const window = setup.recordedWindow ?? USUAL_WINDOW;
       const left =
         (window - Math.max(contextTokens + outputTokens, BASELINE_TOKENS)) / Math.max(1, window - BASELINE_TOKENS);
       return `Codex says ${Math.max(0, Math.round(100 * left))}% left`;
     },
-    isOwn,
+    isOwn: sources.length > 0,
     sources,
   };
 }

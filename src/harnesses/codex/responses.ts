@@ -1,114 +1,133 @@
 import { resolveModel } from '../../models/resolve.ts';
-import type { Emit, Item, RequestFacts } from '../../session/events.ts';
+import type { ContentEvent, Emit, RequestFacts } from '../../session/events.ts';
 import { countOf, type Fields } from '../../text/json-values.ts';
 
-export type Known = Pick<RequestFacts, 'id' | 'model' | 'isSkimmed' | 'settings' | 'change'>;
+export type Known = Pick<RequestFacts, 'id' | 'model' | 'settings' | 'change'>;
+
+export interface ResponseState {
+  reply: ContentEvent[];
+  after: ContentEvent[];
+  hasInputSinceReply: boolean;
+  hasThinking: boolean;
+  callsTools: boolean;
+  lastInputAt: number;
+  sentAt: number;
+  answeredAt: number;
+  /** A request whose usage came before its items, as early clients wrote it. */
+  awaitingReply: string | null;
+  opensTurn: boolean;
+  /** The prompt size of this turn's first request that reasoned. */
+  beforeReasoning?: number;
+  intactTokens?: number;
+}
+
+const withoutRecord = (content: ContentEvent): ContentEvent => ({ ...content, record: undefined });
 
 /**
- * Puts a rollout's items in the order of the API's calls. Usage is written after a response's items, and by some
+ * Puts a rollout's content in the order of the API's calls. Usage is written after a response's items, and by some
  * clients after its tools' outputs too, so those are held back until it comes.
  */
 export class Responses {
   readonly #emit: Emit;
-  #reply: Item[] = [];
-  #after: Item[] = [];
-  #isReplying = false;
-  #hasInputSinceReply = false;
-  #callsTools = false;
-  #lastInputAt = 0;
-  #sentAt = 0;
-  #answeredAt = 0;
-  /** A request whose usage came before its items, as early clients wrote it. */
-  #awaitingReply: string | null = null;
-  #opensTurn = false;
-  /** The prompt size of this turn's first request that reasoned. */
-  #beforeReasoning: number | undefined;
-  #intactTokens: number | undefined;
+  readonly #state: ResponseState;
 
-  constructor(emit: Emit) {
+  constructor(emit: Emit, saved?: ResponseState) {
     this.#emit = emit;
+    this.#state = saved ?? {
+      reply: [],
+      after: [],
+      hasInputSinceReply: false,
+      hasThinking: false,
+      callsTools: false,
+      lastInputAt: 0,
+      sentAt: 0,
+      answeredAt: 0,
+      awaitingReply: null,
+      opensTurn: false,
+    };
   }
 
-  get hasThinking(): boolean {
-    return this.#reply.some((item) => item.category === 'thinking');
+  save(): ResponseState {
+    const { reply, after } = this.#state;
+    return { ...this.#state, reply: reply.map(withoutRecord), after: after.map(withoutRecord) };
   }
 
   /** The next request is not expected to find anything cached. */
   expectCold(): void {
-    this.#intactTokens = 0;
+    this.#state.intactTokens = 0;
   }
 
-  input(items: readonly Item[], time: number): void {
-    if (items.some((item) => item.opensTurn)) {
-      this.flush();
-      this.#opensTurn = true;
-    }
-    this.#awaitingReply = null;
-    this.#hasInputSinceReply = true;
-    if (this.#isReplying) this.#after.push(...items);
-    else for (const item of items) this.#emit({ type: 'input', item });
-
-    this.#lastInputAt = time;
+  input(content: ContentEvent | null, time: number): void {
+    const state = this.#state;
+    state.opensTurn ||= content?.opensTurn ?? false;
+    state.awaitingReply = null;
+    state.hasInputSinceReply = true;
+    state.lastInputAt = time;
+    if (content && state.reply.length) state.after.push(content);
+    else if (content) this.#emit(content);
   }
 
-  output(items: readonly Item[], brought: readonly Item[], isCall: boolean, time: number): void {
-    const requestId = this.#awaitingReply;
-    if (requestId) {
-      for (const item of items) this.#emit({ type: 'output', requestId, item });
+  output(content: ContentEvent, item: Fields): void {
+    const state = this.#state;
+    if (state.awaitingReply) {
+      this.#emit({ ...content, requestId: state.awaitingReply });
       return;
     }
-    if (this.#hasInputSinceReply) this.flush();
-    if (!this.#isReplying) this.#sentAt = this.#lastInputAt || time;
-    this.#reply.push(...items);
-    this.#after.push(...brought);
-    [this.#isReplying, this.#hasInputSinceReply, this.#answeredAt] = [true, false, time];
-    this.#callsTools ||= isCall;
+    if (state.hasInputSinceReply) this.flush();
+    if (!state.reply.length) state.sentAt = state.lastInputAt || content.time;
+    state.reply.push(content);
+    if (item.type === 'web_search_call') state.after.push({ ...content, aspect: 'results' });
+    [state.hasInputSinceReply, state.answeredAt] = [false, content.time];
+    state.callsTools ||= item.call_id !== undefined;
+    state.hasThinking ||= item.type === 'reasoning';
   }
 
-  usage(usage: Fields, known: Known, time: number, unrecordedThinking: () => Item[]): void {
+  /** `content` stands for the usage's own record. */
+  usage(usage: Fields, known: Known, content: ContentEvent): void {
+    const [state, { time }] = [this.#state, content];
+    const isReplying = state.reply.length > 0;
     const contextTokens = countOf(usage.input_tokens);
     const cacheReadTokens = Math.min(contextTokens, countOf(usage.cached_input_tokens));
     const thinkingTokens = countOf(usage.reasoning_output_tokens);
     // Some models lose earlier reasoning at each prompt, so the cache can match only up to where it began.
     const intactTokens =
-      this.#intactTokens ??
-      (this.#opensTurn && resolveModel(known.model).dropsThinking ? this.#beforeReasoning : undefined);
-    if (this.#opensTurn) this.#beforeReasoning = undefined;
-    if (thinkingTokens) this.#beforeReasoning ??= contextTokens;
-    const [sentAt, answeredAt] = this.#isReplying
-      ? [this.#sentAt, this.#answeredAt]
-      : [this.#lastInputAt || time, time];
-    const cacheWriteTokens = Math.min(contextTokens - cacheReadTokens, countOf(usage.cache_write_input_tokens));
+      state.intactTokens ??
+      (state.opensTurn && resolveModel(known.model).dropsThinking ? state.beforeReasoning : undefined);
+    if (state.opensTurn) state.beforeReasoning = undefined;
+    if (thinkingTokens) state.beforeReasoning ??= contextTokens;
+    const [sentAt, answeredAt] = isReplying ? [state.sentAt, state.answeredAt] : [state.lastInputAt || time, time];
     const figures = {
       contextTokens,
       cacheReadTokens,
-      cacheWriteTokens,
+      cacheWriteTokens: Math.min(contextTokens - cacheReadTokens, countOf(usage.cache_write_input_tokens)),
       hourWriteTokens: 0,
       cachedTokens: contextTokens,
       intactTokens,
       ttlSeconds: null,
       priceFactor: 1,
+      sentAt: Math.min(sentAt, answeredAt),
     };
-    this.#emit({ type: 'request', request: Object.assign(figures, known, { sentAt: Math.min(sentAt, answeredAt) }) });
+    this.#emit({ type: 'request', request: Object.assign(figures, known) });
     const requestId = known.id;
-    const outcome = this.#callsTools ? 'callsTools' : 'endsTurn';
+    const outcome = state.callsTools ? 'callsTools' : 'endsTurn';
     this.#emit({
       type: 'response',
       requestId,
       response: { answeredAt, outputTokens: countOf(usage.output_tokens), thinkingTokens, outcome },
     });
-    const thinking = thinkingTokens && this.#isReplying && !this.hasThinking ? unrecordedThinking() : [];
-    for (const item of [...thinking, ...this.#reply]) this.#emit({ type: 'output', requestId, item });
-    const awaitingReply = this.#isReplying ? null : requestId;
-    [this.#reply, this.#opensTurn, this.#intactTokens] = [[], false, undefined];
+    if (thinkingTokens && isReplying && !state.hasThinking) this.#emit({ ...content, requestId, aspect: 'thinking' });
+    for (const reply of state.reply.splice(0)) this.#emit(Object.assign(reply, { requestId }));
+    [state.opensTurn, state.intactTokens] = [false, undefined];
     this.flush();
-    this.#awaitingReply = awaitingReply;
-    this.#lastInputAt = Math.max(this.#lastInputAt, answeredAt);
+    state.awaitingReply = isReplying ? null : requestId;
+    state.lastInputAt = Math.max(state.lastInputAt, answeredAt);
   }
 
   /** Gives up on usage for what is held: an aborted response, or history copied from a parent. */
   flush(): void {
-    for (const item of [...this.#reply, ...this.#after]) this.#emit({ type: 'input', item });
-    [this.#reply, this.#after, this.#isReplying, this.#callsTools, this.#awaitingReply] = [[], [], false, false, null];
+    const state = this.#state;
+    for (const content of state.reply.splice(0)) this.#emit(content);
+    for (const content of state.after.splice(0)) this.#emit(content);
+    [state.hasThinking, state.callsTools, state.awaitingReply] = [false, false, null];
   }
 }

@@ -4,6 +4,7 @@ import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf } from '../
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
 import { ownedBy, serverOf } from '../owners.ts';
+import type { NamedPart } from '../parts.ts';
 import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../parts.ts';
 import { imagePart } from './message-parts.ts';
 
@@ -103,10 +104,10 @@ export function outputPart(output: Fields, metadata: Fields, call: Part | undefi
 }
 
 /** Definitions, which may be grouped in namespaces. */
-export function toolParts(tools: unknown, namespace = ''): Part[] {
+export function toolParts(tools: unknown, namespace = ''): NamedPart[] {
   return listOf(tools)
     .map(fieldsOf)
-    .flatMap((tool): Part[] => {
+    .flatMap((tool): NamedPart[] => {
       const name = toLabel(textOf(tool.name ?? tool.type));
       if (tool.type === 'namespace' && !namespace) return toolParts(tool.tools, name || 'functions');
       const server = serverOf(namespace || name);
@@ -122,3 +123,5 @@ export function toolParts(tools: unknown, namespace = ''): Part[] {
       ];
     });
 }
+
+export const toolName = ({ id }: NamedPart): string => id.slice('tool:'.length);

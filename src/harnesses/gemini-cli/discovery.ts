@@ -1,10 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../io/environment.ts';
+import type { FileCensus } from '../../io/file-census.ts';
 import { filesUnder, namesIn, orElse, readFieldsIfAny, readText, statIfAny } from '../../io/files.ts';
-import { firstRecordOf } from '../../io/tail.ts';
+import { jsonFile } from '../../sources/json-file.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
-import type { Candidate, SessionFile, SessionPlace, SubagentFile, Survey } from '../harness.ts';
-import { projectFolders } from '../project-folders.ts';
+import type { Candidate, FoundSession, ListedKey, SessionPlace, SubagentKey, Survey } from '../harness.ts';
+import { NEWEST_SURVEYED, projectFolders } from '../project-folders.ts';
 
 /** The variable stands for the home folder, not for the client's own. */
 export const geminiFolder = ({ home, variables }: Environment): string =>
@@ -14,29 +15,31 @@ const storeOf = (environment: Environment) => join(geminiFolder(environment), 't
 const isChat = (name: string) => /\.jsonl?$/.test(name);
 
 /** Resuming a session of the older format leaves it beside its twin. */
-function chatsIn(projectFolder: string, depth: number, onFault?: () => void): string[] {
-  const paths = filesUnder(join(projectFolder, 'chats'), isChat, depth, onFault);
-  const all = new Set(paths);
-  return paths.filter((path) => !all.has(`${path}l`));
+function withoutTwins<File extends { path: string }>(files: readonly File[]): File[] {
+  const all = new Set(files.map(({ path }) => path));
+  return files.filter(({ path }) => !all.has(`${path}l`));
 }
 
-export const transcripts = (environment: Environment, withSubagents: boolean, onFault?: () => void): string[] =>
-  namesIn(storeOf(environment)).flatMap((name) =>
-    chatsIn(join(storeOf(environment), name), Number(withSubagents), onFault),
-  );
+export function list(environment: Environment, onFault?: () => void): ListedKey[] {
+  const store = storeOf(environment);
+  const paths = namesIn(store).flatMap((name) => filesUnder(join(store, name, 'chats'), isChat, 1, onFault));
+  return withoutTwins(paths.map((path) => ({ path }))).map(({ path }) => ({
+    key: path,
+    kind: basename(dirname(path)) === 'chats' ? 'session' : 'subagent',
+  }));
+}
 
 /** A session's name ends with the start of its id; a subagent's is its id. */
 const idInName = (path: string) => basename(path).replace(/^session-.*-(?=[^-]+$)|\.jsonl?$/g, '');
-const sessionFile = (path: string, id = idInName(path)): SessionFile => ({
-  id,
-  path,
-  modifiedAt: statIfAny(path)?.mtimeMs ?? 0,
-});
 
-export function findById(environment: Environment, idStart: string): SessionFile[] {
-  return transcripts(environment, true)
-    .filter((path) => idInName(path).startsWith(idStart.slice(0, 8)))
-    .map((path) => sessionFile(path, textOf(firstRecordOf(path)?.sessionId) || undefined))
+export function findById(environment: Environment, idStart: string): FoundSession[] {
+  return list(environment)
+    .filter(({ key }) => idInName(key).startsWith(idStart.slice(0, 8)))
+    .map(({ key }) => ({
+      id: textOf(jsonFile(key).recordAt(0)?.sessionId) || idInName(key),
+      key,
+      modifiedAt: statIfAny(key)?.mtimeMs ?? 0,
+    }))
     .filter(({ id }) => id.startsWith(idStart));
 }
 
@@ -46,7 +49,7 @@ export function projectRootOf(path: string): string | undefined {
   return (chats && orElse(() => readText(join(chats, '..', '.project_root'), 1).trim(), '')) || undefined;
 }
 
-export function survey(environment: Environment): Survey {
+export function survey(environment: Environment, census: FileCensus): Survey {
   const store = storeOf(environment);
   const names = new Set(namesIn(store));
   const slugs = fieldsOf(
@@ -64,10 +67,12 @@ export function survey(environment: Environment): Survey {
   const found = projectFolders(environment).searched.map(foldersFor);
   const candidates = found.flatMap((folders, distance) =>
     folders
-      .flatMap((folder) => chatsIn(folder, 0))
+      .flatMap((folder) => withoutTwins(census.newestUnder(join(folder, 'chats'), isChat, 0).slice(0, NEWEST_SURVEYED)))
       .map(
-        (path): Candidate => ({
-          ...sessionFile(path),
+        ({ path, modifiedAt }): Candidate => ({
+          id: idInName(path),
+          key: path,
+          modifiedAt,
           harnessId: 'gemini-cli',
           distance,
           process: null,
@@ -78,5 +83,5 @@ export function survey(environment: Environment): Survey {
   return { candidates, folders: [store], alsoWatched: found.flat().map((folder) => join(folder, 'chats')) };
 }
 
-export const subagentFiles = ({ id, path }: SessionPlace): SubagentFile[] =>
-  /^[\w-]+$/.test(id) ? filesUnder(join(dirname(path), id), isChat, 0).map((file) => ({ path: file })) : [];
+export const subagentsOf = ({ id, key: path }: SessionPlace): SubagentKey[] =>
+  /^[\w-]+$/.test(id) ? filesUnder(join(dirname(path), id), isChat, 0).map((file) => ({ key: file })) : [];

@@ -1,19 +1,24 @@
+import { jsonFile } from '../../sources/json-file.ts';
 import type { Harness } from '../harness.ts';
-import { findById, subagentFiles, survey, transcripts } from './discovery.ts';
-import { policyFor } from './policy.ts';
-import { Reader } from './reader.ts';
+import { geminiConfig } from './config.ts';
+import { findById, list, subagentsOf, survey } from './discovery.ts';
+import { GeminiItemiser } from './itemiser.ts';
+import { CACHE_RULE, policies } from './policy.ts';
+import { GeminiScanner } from './scanner.ts';
 
 export const geminiCli: Harness = {
   id: 'gemini-cli',
   name: 'Gemini CLI',
   recognises: (record) =>
     ('sessionId' in record && 'projectHash' in record) || '$set' in record || record.type === 'gemini',
-  createReader: (emit, options) => new Reader(emit, options).read,
-  usageMark: '"tokens"',
-  stateMarks: ['"summary"'],
-  policy: policyFor,
+  sourceOf: jsonFile,
+  createScanner: (emit, source, saved) => new GeminiScanner(emit, source, saved),
+  createItemiser: () => new GeminiItemiser(),
+  cacheRule: CACHE_RULE,
+  policies,
+  config: geminiConfig,
   survey,
   findById,
-  transcripts,
-  subagentFiles,
+  list,
+  subagentsOf,
 };

@@ -3,9 +3,10 @@ import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
 import { ownedBy } from '../owners.ts';
-import { commandLabel, labelOf, type Part, shortPath } from '../parts.ts';
+import type { NamedPart } from '../parts.ts';
+import { commandLabel, labelOf, shortPath } from '../parts.ts';
 
-export type KeyedPart = Part & { id: string; isOpening?: boolean };
+export type KeyedPart = NamedPart & { isOpening?: boolean };
 
 const ACTION_KINDS = new Map<string, Action['kind']>([
   ['read_file', 'read'],

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { parseCommentedJson } from '../../io/commented-json.ts';
 import type { Environment } from '../../io/environment.ts';
-import { isInside, orElse, readText, realPath } from '../../io/files.ts';
-import type { Policy } from '../../session/policy.ts';
+import { liesIn, orElse, readText } from '../../io/files.ts';
+import type { CacheRule, Policy } from '../../session/policy.ts';
+import { rememberByText } from '../../session/remember.ts';
 import { fieldsOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { geminiFolder } from './discovery.ts';
@@ -15,13 +16,25 @@ export const windowOf = (model: string | null): number => (model?.startsWith('ge
 const thresholdIn = (path: string) =>
   Number(fieldsOf(orElse(() => fieldsOf(parseCommentedJson(readText(path))).model, null)).compressionThreshold);
 
-export function policyFor(environment: Environment, { path, cwd }: SessionPlace): Policy {
+/** Of real requests to a Pro model, 10% missed after 1 to 5 idle minutes, 28% after 5 to 10, and over half later. */
+export const CACHE_RULE: CacheRule = {
+  missTokens: 4096,
+  missShare: 0.5,
+  idleRisk: { from: 300, medium: 300, high: 600 },
+  missesByItself: true,
+};
+
+export function policies(environment: Environment): (session: SessionPlace) => Policy {
   const folder = geminiFolder(environment);
-  const isOwn = isInside(realPath(folder), realPath(path));
-  const sources = isOwn
-    ? [...(cwd ? [join(cwd, '.gemini')] : []), folder].map((place) => join(place, 'settings.json'))
-    : [];
-  const threshold = sources.map(thresholdIn).find((share) => share > 0 && share <= 1) ?? USUAL_THRESHOLD;
+  const thresholdAt = rememberByText(thresholdIn);
+  return ({ key, cwd }) => {
+    const places = liesIn(folder, key) ? [...(cwd ? [join(cwd, '.gemini')] : []), folder] : [];
+    const sources = places.map((place) => join(place, 'settings.json'));
+    return policyWith(sources, sources.map(thresholdAt).find((share) => share > 0 && share <= 1) ?? USUAL_THRESHOLD);
+  };
+}
+
+function policyWith(sources: string[], threshold: number): Policy {
   return {
     limits({ setup, modelPeak }, override) {
       const usual = windowOf(setup.model);
@@ -34,11 +47,10 @@ export function policyFor(environment: Environment, { path, cwd }: SessionPlace)
           : 'built into the client';
       return { window, modelWindow: window, windowSource, isAssumed, compactAt: Math.round(window * threshold) };
     },
-    // Of real requests to a Pro model, 10% missed after 1 to 5 idle minutes, 28% after 5 to 10, and over half later.
-    cache: { missTokens: 4096, missShare: 0.5, idleRisk: { from: 300, medium: 300, high: 600 }, missesByItself: true },
+    cache: CACHE_RULE,
     commands: { compact: '/compress', takesInstructions: false, clear: '/clear' },
     keptShare: 0.3,
-    isOwn,
+    isOwn: sources.length > 0,
     sources,
   };
 }

@@ -6,6 +6,7 @@ import { type Line, muted, type Size } from '../../draw/line.ts';
 import { fixedPanel, stackPanels } from '../../draw/panels.ts';
 import { drawTable } from '../../draw/table.ts';
 import { CATEGORY_NAMES } from '../../draw/theme.ts';
+import { previewOf } from '../../harnesses/preview.ts';
 import { deadWeightOf } from '../../session/dead-weight.ts';
 import type { Entry } from '../../session/entries.ts';
 import { type ItemNode, itemTree } from '../../session/item-tree.ts';
@@ -56,7 +57,7 @@ function open(state: State): Partial<State> | undefined {
   const item = row?.entries[0]?.item;
   if (row?.children) return toggleRow(state, 'items', row.key);
   return item && state.shown
-    ? { preview: { title: item.label, text: state.shown.textOf(item), scroll: 0 } }
+    ? { preview: { title: item.label, text: previewOf(item, state.shown.harness, state.shown.source), scroll: 0 } }
     : undefined;
 }
 

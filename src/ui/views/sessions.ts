@@ -1,4 +1,4 @@
-import type { SessionRow } from '../../catalogue/session-index.ts';
+import type { SessionRow } from '../../catalogue/session-rows.ts';
 import { projectName } from '../../draw/header.ts';
 import { joinFitting, muted, strong, styled } from '../../draw/line.ts';
 import { sessionColumns } from '../../draw/sessions.ts';
@@ -11,14 +11,14 @@ import type { View } from '../view.ts';
 
 const SORTS: Sorts<SessionRow> = {
   Active: (row) => row.lastActive,
-  Size: (row) => row.tokens,
-  Fill: (row) => row.tokens / (row.window || 1),
+  Size: (row) => row.figures?.tokens ?? 0,
+  Fill: ({ figures }) => (figures ? figures.tokens / figures.window : 0),
   Project: (row) => projectName(row.cwd).toLowerCase(),
 };
 
 const list = createList<SessionRow>({
   id: 'sessions',
-  keyOf: (row) => row.path,
+  keyOf: (row) => row.key,
   sorts: SORTS,
   rows({ sessions }, filter, sortedBy) {
     const matches = matcher(filter);
@@ -26,7 +26,7 @@ const list = createList<SessionRow>({
       (row) =>
         !filter ||
         matches(
-          `${row.cwd} ${row.id} ${row.harness.name} ${row.model} ${resolveModel(row.model ?? '').name} ${row.title}`,
+          `${row.cwd} ${row.id} ${row.harness.name} ${row.figures?.model} ${resolveModel(row.figures?.model ?? '').name} ${row.title()}`,
         ),
     );
     const sorted = sortRows(wanted, SORTS[sortedBy]);
@@ -77,7 +77,9 @@ export const sessionsView: View = {
       when: (state) => !state.isDemo,
       run(state, { commands }) {
         const { row } = list.view(state);
-        return row?.path === state.shown?.path ? { view: 'context' } : row && commands.open({ path: row.path });
+        return row?.key === state.shown?.source.key
+          ? { view: 'context' }
+          : row && commands.open({ harnessId: row.harness.id, key: row.key });
       },
     },
     ...list.bindings,

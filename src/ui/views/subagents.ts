@@ -14,7 +14,7 @@ const startedSoFar = (state: State) =>
 
 const list = createFlatList<Subagent>({
   id: 'subagents',
-  keyOf: (row) => `${row.path} ${row.inlineId}`,
+  keyOf: (row) => `${row.key} ${row.inlineId}`,
   textOf: (row) => `${row.title} ${row.id} ${row.model}`,
   sorts: {
     Latest: (row) => row.startedAt + (isRunning(row, Date.now()) ? 1e13 : 0),
@@ -56,7 +56,7 @@ export const subagentsView: View = {
       hint: 'open',
       run(state, { commands }) {
         const { row } = list.view(state);
-        return row && commands.open({ path: row.path, inlineId: row.inlineId });
+        return row && commands.open({ harnessId: state.shown?.harness.id ?? '', key: row.key, inlineId: row.inlineId });
       },
     },
     ...list.bindings,

@@ -1,6 +1,6 @@
 import { resolveModel } from '../../../models/resolve.ts';
 import { MODELS } from '../../../models/table.ts';
-import { NO_SETUP } from '../../../session/session.ts';
+import { NO_SETUP } from '../../../session/window-proof.ts';
 import { digestOf } from '../../../text/digest.ts';
 import { textOf } from '../../../text/json-values.ts';
 import { type Count, chooseModel, estimateFor, type Resolver } from '../../config/resolver.ts';

@@ -1,0 +1,16 @@
+import { bestCandidate } from '../harnesses/choose-session.ts';
+import type { Harness } from '../harnesses/harness.ts';
+import { cacheFolder, type Environment } from '../io/environment.ts';
+import { FileCensus } from '../io/file-census.ts';
+import { IndexFolder } from './index-folder.ts';
+import { refreshIfReadable } from './refresh.ts';
+
+/** The model of the working folder's last session. */
+export function lastModel(harness: Harness, environment: Environment): string | null {
+  const last = bestCandidate(
+    harness.survey(environment, new FileCensus()).candidates.filter(({ modifiedAt }) => modifiedAt),
+  );
+  const scanned =
+    last && refreshIfReadable(new IndexFolder(cacheFolder(environment)), { harness, key: last.key }, 'calls');
+  return scanned?.entry.standing.evidence.setup.model ?? null;
+}

@@ -1,0 +1,92 @@
+import type { Invocation } from '../harnesses/subject.ts';
+import { type CacheClock, cacheStatus } from '../session/cache.ts';
+import { type Bill, callCost } from '../session/cost.ts';
+import type { Gauge } from '../session/gauge.ts';
+import { groupBy } from '../session/group-by.ts';
+import type { Preferences } from '../session/preferences.ts';
+import { once } from '../session/remember.ts';
+import { forEachCall } from './calls.ts';
+import type { IndexEntry } from './entry.ts';
+import { gaugeOf, rulesReader } from './entry-gauge.ts';
+import type { Listed, Listing } from './listing.ts';
+import type { SessionIndex } from './session-index.ts';
+import { readTitle } from './titles.ts';
+
+export interface RowFigures
+  extends Pick<Gauge, 'tokens' | 'isMeasured' | 'window' | 'isAssumed' | 'zone' | 'fadingFrom' | 'dumbFrom'> {
+  model: string | null;
+  cacheAt(now: number): CacheClock;
+  /** With its subagents. */
+  bill(): Bill & { requests: number };
+}
+
+export interface SessionRow {
+  id: string;
+  key: string;
+  harness: { id: string; name: string };
+  cwd: string | null;
+  title(): string;
+  startedAt: number;
+  lastActive: number;
+  /** Null if it cannot be opened. */
+  figures: RowFigures | null;
+}
+
+function billOf(entries: readonly IndexEntry[], preferences: Preferences): Bill & { requests: number } {
+  const bill = { usd: 0, unpricedRequests: 0, requests: 0 };
+  for (const { calls } of entries) {
+    forEachCall(calls, (call) => {
+      const usd = callCost(call, preferences);
+      bill.usd += usd ?? 0;
+      if (call.isSideCall) return;
+      bill.requests++;
+      if (usd === null) bill.unpricedRequests++;
+    });
+  }
+  return bill;
+}
+
+const titles = new WeakMap<IndexEntry, () => string>();
+
+/** A row for each of these that has a conversation of its own, as far as the index has them, with today's settings. */
+export function sessionRows(sessions: readonly Listed[], index: SessionIndex, invocation: Invocation): SessionRow[] {
+  const rulesOf = rulesReader(invocation);
+  const subagents = once(() => {
+    const entries = sessions.flatMap((session) => (session.kind !== 'superseded' && index.get(session)) || []);
+    return new Map(groupBy(entries, (entry) => entry.identity.parentId));
+  });
+  return sessions.flatMap((session): SessionRow[] => {
+    const { harness, key, kind, stamp } = session;
+    if (kind !== 'session') return [];
+    const sealed = harness.sealed?.(key);
+    if (sealed) {
+      const [title, time] = [() => `Cannot be opened: ${sealed.reason}`, stamp.modifiedAt];
+      return [{ id: sealed.id, key, harness, cwd: null, title, startedAt: time, lastActive: time, figures: null }];
+    }
+    const entry = index.get(session);
+    const gauge = entry && !entry.identity.parentId ? gaugeOf(session, entry, rulesOf(session, entry)) : null;
+    if (!entry || !gauge?.tokens) return [];
+    const { id, cwd } = entry.identity;
+    const { tokens, isMeasured, window, isAssumed, zone, fadingFrom, dumbFrom } = gauge;
+    const title = titles.get(entry) ?? once(() => readTitle(session, entry));
+    titles.set(entry, title);
+    const figures = {
+      tokens,
+      isMeasured,
+      window,
+      isAssumed,
+      zone,
+      fadingFrom,
+      dumbFrom,
+      model: gauge.moment.evidence.setup.model,
+      cacheAt: (now: number) => cacheStatus(gauge, now),
+      bill: once(() => billOf([entry, ...(subagents().get(id) ?? [])], invocation.preferences)),
+    };
+    return [{ id, key, harness, cwd, title, startedAt: entry.startedAt, lastActive: entry.lastActive, figures }];
+  });
+}
+
+/** One that cannot be opened for a known reason has a row, and is not counted. */
+export const countUnreadable = ({ sessions, unreadable }: Listing, index: SessionIndex): number =>
+  unreadable +
+  sessions.filter((session) => index.isUnreadable(session) && !session.harness.sealed?.(session.key)).length;

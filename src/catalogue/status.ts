@@ -1,0 +1,48 @@
+import type { StatusInput } from '../harnesses/harness.ts';
+import { foldPresent } from '../harnesses/present-fold.ts';
+import { cacheFolder, type Environment } from '../io/environment.ts';
+import { orElse } from '../io/files.ts';
+import type { Situation } from '../session/advice.ts';
+import { describeContext } from '../session/context.ts';
+import { openingSizes, type Rules, readGauge } from '../session/gauge.ts';
+import { situationAt } from '../session/overview.ts';
+import type { Preferences } from '../session/preferences.ts';
+import { presentMoment } from '../session/present.ts';
+import { Session } from '../session/session.ts';
+import { mayBeRewound } from './entry-gauge.ts';
+import { IndexFolder } from './index-folder.ts';
+import { refreshIfReadable } from './refresh.ts';
+import { openLog } from './scan.ts';
+
+function byFold(input: StatusInput, rules: Rules, now: number): Situation {
+  const { harness, key } = input.session;
+  const session = orElse(() => foldPresent(harness.sourceOf(key), [harness]).session, new Session());
+  for (const event of input.eventsAfter(presentMoment(session, rules.policy))) session.apply(event);
+  const context = describeContext(session, rules);
+  return situationAt(context, context.opening, now);
+}
+
+/** The session that a client has described: from the index, and from what the client knows beyond it. */
+export function situationOf(
+  input: StatusInput,
+  environment: Environment,
+  preferences: Preferences,
+  now: number,
+): Situation {
+  const folder = new IndexFolder(cacheFolder(environment));
+  const { entry, checkpoint } = refreshIfReadable(folder, input.session, 'opening') ?? {};
+  const rules = { preferences, policy: input.policyIn(entry?.identity.cwd ?? null) };
+  if (!entry?.sizes || !checkpoint || mayBeRewound(entry, rules.policy)) return byFold(input, rules, now);
+  const events = input.eventsAfter(entry.standing);
+  // With no request on record, these would change how all its items are sized.
+  if (events.length && !entry.opening) return byFold(input, rules, now);
+  const log = openLog(checkpoint.log);
+  let { sizes } = entry;
+  for (const event of events) {
+    log.apply(event);
+    if (event.type === 'request')
+      sizes = { windowTokens: event.request.contextTokens, keptFrameTokens: 0, pendingTokens: 0 };
+  }
+  const gauge = readGauge(log.present(), sizes, log.state.requests, rules);
+  return situationAt(gauge, entry.opening ?? openingSizes(undefined), now);
+}

@@ -1,0 +1,238 @@
+import type { RecordPlace } from '../sources/source.ts';
+import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
+import { OutOfReach } from './recall.ts';
+import type { Change, LoggedRequest, WindowEvidence } from './request.ts';
+import { evidenceIn, newProof, notePrompt, noteSetup, type WindowProof } from './window-proof.ts';
+
+export interface Identity {
+  id: string;
+  cwd: string | null;
+  /** Set for a subagent. */
+  parentId: string | null;
+  titleAt: RecordPlace | null;
+}
+
+/** What the next request would continue. */
+interface Head<R> {
+  readonly request: R | null;
+  readonly change: Change;
+  /** A prompt has come since that request. */
+  readonly opensTurn: boolean;
+}
+
+/** Where a session stands now, or stood when one of its requests was answered, apart from its items. */
+export interface Standing<R extends LoggedRequest = LoggedRequest> extends Head<R> {
+  /** The latest request in the file by then, which after a rewind is not `request`. */
+  latest: R | null;
+  evidence: WindowEvidence;
+  /** When the request that is now on its way was sent, where the client records that. */
+  sendingSince: number | null;
+  /** When a compaction that no request has followed yet renewed the cache. */
+  compactedAt: number | null;
+  isInterrupted: boolean;
+  isPresent: boolean;
+}
+
+/** Plain data with no text in it, so that the index can keep it. */
+export interface LogState<R extends LoggedRequest = LoggedRequest> {
+  identity: Identity;
+  /** In file order. A saved log has only the latest. */
+  requests: R[];
+  head: Head<R>;
+  /** The head at each mark at which it was another than before. */
+  marks: { id: number; head: Head<R> }[];
+  isResumed: boolean;
+  proof: WindowProof;
+  sendingSince: number | null;
+  compactedAt: number | null;
+  isInterrupted: boolean;
+  trigger: string;
+  hasContent: boolean;
+  lastContentAt: number;
+}
+
+const START = { request: null, change: null, opensTurn: false };
+const TURNS_KEPT = 9;
+
+export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> => ({
+  identity: { id, cwd: null, parentId: null, titleAt: null },
+  requests: [],
+  head: START,
+  marks: [],
+  isResumed: false,
+  proof: newProof(),
+  sendingSince: null,
+  compactedAt: null,
+  isInterrupted: false,
+  trigger: '',
+  hasContent: false,
+  lastContentAt: 0,
+});
+
+/** A session's requests and how they follow one another. The scan and the fold both go through this. */
+export class RequestLog<R extends LoggedRequest = LoggedRequest> {
+  readonly state: LogState<R>;
+  readonly #complete: (request: LoggedRequest) => R;
+
+  /** `complete` adds what its owner knows of each request. */
+  constructor(state: LogState<R>, complete: (request: LoggedRequest) => R) {
+    this.state = state;
+    this.#complete = complete;
+  }
+
+  apply(event: ScanEvent): void {
+    const { state } = this;
+    const { head, identity } = state;
+    switch (event.type) {
+      case 'content':
+        state.hasContent = true;
+        state.lastContentAt = event.time;
+        if (event.opensTurn) state.head = { ...head, opensTurn: true };
+        break;
+      case 'mark':
+        if (state.marks.at(-1)?.head !== head) state.marks.push({ id: event.id, head });
+        break;
+      case 'response':
+        this.#addResponse(event.requestId, event.response);
+        break;
+      case 'request':
+        this.#addRequest(event.request);
+        break;
+      case 'identity':
+        identity.id = event.id ?? identity.id;
+        identity.cwd = event.cwd ?? identity.cwd;
+        identity.parentId = event.parentId ?? identity.parentId;
+        break;
+      case 'title':
+        identity.titleAt = event.place;
+        break;
+      case 'setup':
+        noteSetup(state.proof, event.setup);
+        break;
+      case 'interruption':
+        [state.sendingSince, state.isInterrupted] = [null, true];
+        break;
+      case 'sending':
+        state.sendingSince = event.time;
+        break;
+      case 'compaction':
+        [state.trigger, state.compactedAt] = [event.trigger, event.time];
+        state.head = { request: head.request, change: 'compaction', opensTurn: false };
+        break;
+      case 'drop':
+        if (head.change !== 'compaction') state.head = { ...head, change: 'clearing' };
+        break;
+      case 'rewind':
+        this.#rewind(event.to);
+        break;
+    }
+  }
+
+  /** The latest request with this id. */
+  find(id: string): R | undefined {
+    const found = this.state.requests.findLast((request) => request.id === id);
+    if (!found && this.state.isResumed) throw new OutOfReach();
+    return found;
+  }
+
+  present(): Standing<R> {
+    const { head, requests, proof, sendingSince, compactedAt, isInterrupted } = this.state;
+    const latest = requests.at(-1) ?? null;
+    return { ...head, latest, evidence: evidenceIn(proof), sendingSince, compactedAt, isInterrupted, isPresent: true };
+  }
+
+  at(request: R): Standing<R> {
+    const evidence = evidenceIn(this.state.proof, request.stretch);
+    return {
+      ...START,
+      request,
+      latest: request,
+      evidence: { ...evidence, setup: { ...evidence.setup, effort: request.setup.effort } },
+      sendingSince: null,
+      compactedAt: null,
+      isInterrupted: false,
+      isPresent: false,
+    };
+  }
+
+  #rewind(to: number | null): void {
+    const { state } = this;
+    const head = to === null ? START : state.marks.findLast((mark) => mark.id <= to)?.head;
+    if (!head) throw new OutOfReach();
+    state.head = { ...head, change: head.change ?? 'rewind' };
+  }
+
+  #addRequest(facts: RequestFacts): void {
+    const { state } = this;
+    const { request: previous, change, opensTurn } = state.head;
+    const last = state.requests.at(-1);
+    const { contextTokens } = facts;
+    notePrompt(state.proof, contextTokens);
+    const growth = previous && (!change || change === 'rewind') ? contextTokens - previous.contextTokens : null;
+    const grown = previous && !opensTurn ? previous.turnGrowth : null;
+    const earlier = previous?.earlierGrowth ?? [];
+    // Field by field, so that requests share one shape whichever scanner made them.
+    const request = this.#complete({
+      id: facts.id,
+      model: facts.model,
+      sentAt: facts.sentAt,
+      contextTokens,
+      cacheReadTokens: facts.cacheReadTokens,
+      cacheWriteTokens: facts.cacheWriteTokens,
+      hourWriteTokens: facts.hourWriteTokens,
+      cachedTokens: facts.cachedTokens,
+      intactTokens: facts.intactTokens,
+      // A request that only reads renews the tier that was written before.
+      ttlSeconds: facts.ttlSeconds ?? (facts.cacheReadTokens ? (last?.ttlSeconds ?? null) : null),
+      priceFactor: facts.priceFactor,
+      change: facts.change,
+      settings: facts.settings,
+      sideCalls: facts.sideCalls,
+      index: last ? last.index + 1 : 0,
+      previous,
+      follows: change,
+      trigger: change === 'compaction' ? state.trigger : '',
+      turn: (previous?.turn ?? 0) + Number(!previous || opensTurn),
+      turnGrowth: grown === null ? growth : grown + (growth ?? 0),
+      earlierGrowth: previous && opensTurn ? [previous.turnGrowth, ...earlier].slice(0, TURNS_KEPT) : earlier,
+      setup: evidenceIn(state.proof).setup,
+      stretch: state.proof.stretches.length - 1,
+      compactedTokens: change === 'compaction' ? contextTokens : (last?.compactedTokens ?? 0),
+      promptTokensSoFar: (last?.promptTokensSoFar ?? 0) + contextTokens,
+      readTokensSoFar: (last?.readTokensSoFar ?? 0) + facts.cacheReadTokens,
+      answeredAt: facts.sentAt,
+      outputTokens: 0,
+      thinkingTokens: null,
+      outcome: null,
+      diagnosis: null,
+    });
+    state.requests.push(request);
+    state.head = { request, change: null, opensTurn: false };
+    state.sendingSince = null;
+    state.compactedAt = null;
+    state.isInterrupted = false;
+  }
+
+  #addResponse(requestId: string, response: ResponseFacts): void {
+    const request = this.find(requestId);
+    if (!request) return;
+    request.answeredAt = Math.max(request.answeredAt, response.answeredAt);
+    request.outputTokens = Math.max(request.outputTokens, response.outputTokens);
+    request.thinkingTokens = response.thinkingTokens ?? request.thinkingTokens;
+    request.outcome = response.outcome ?? request.outcome;
+    request.diagnosis = response.diagnosis ?? request.diagnosis;
+  }
+}
+
+/** A copy with only the latest requests, and those that they continue. It cannot be rewound past its last mark. */
+export function latestOfLog(state: LogState, count: number): LogState {
+  const copies = new Map<LoggedRequest | null, LoggedRequest>();
+  const copyOf = (request: LoggedRequest | null) => copies.get(request) ?? (request && { ...request, previous: null });
+  const requests = state.requests.slice(-count).map((request) => {
+    copies.set(request, { ...request, previous: copyOf(request.previous) });
+    return copyOf(request) as LoggedRequest;
+  });
+  const copyHead = (head: Head<LoggedRequest>) => ({ ...head, request: copyOf(head.request) });
+  const marks = state.marks.slice(-1).map(({ id, head }) => ({ id, head: copyHead(head) }));
+  return { ...state, requests, head: copyHead(state.head), marks, isResumed: true };
+}

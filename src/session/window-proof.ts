@@ -1,0 +1,51 @@
+import type { Setup } from './events.ts';
+import type { WindowEvidence } from './request.ts';
+
+export const NO_SETUP: Setup = {
+  model: null,
+  clientVersion: null,
+  effort: null,
+  recordedModelWindow: null,
+  recordedWindow: null,
+  chosenWindow: null,
+};
+
+/** A run of requests during which nothing that sets the window changed. */
+interface Stretch {
+  setup: Setup;
+  peak: number;
+}
+
+/** What a session's usage proves of its windows. A later prompt that fits proves as much for the earlier ones. */
+export interface WindowProof {
+  stretches: Stretch[];
+  modelPeaks: Record<string, number>;
+}
+
+export const newProof = (): WindowProof => ({ stretches: [{ setup: NO_SETUP, peak: 0 }], modelPeaks: {} });
+
+const modelKey = (setup: Setup) => `${setup.model} ${setup.recordedModelWindow}`;
+const WINDOW_KEYS = ['model', 'clientVersion', 'recordedModelWindow', 'chosenWindow'] as const;
+
+export function noteSetup({ stretches }: WindowProof, setup: Setup): void {
+  const stretch = stretches.at(-1) as Stretch;
+  // A client that first says what its window is has not changed it.
+  const isSameWindow =
+    WINDOW_KEYS.every((key) => setup[key] === stretch.setup[key]) &&
+    (stretch.setup.recordedWindow ?? setup.recordedWindow) === setup.recordedWindow;
+  if (isSameWindow || !stretch.peak) stretch.setup = setup;
+  else stretches.push({ setup, peak: 0 });
+}
+
+export function notePrompt({ stretches, modelPeaks }: WindowProof, tokens: number): void {
+  const stretch = stretches.at(-1) as Stretch;
+  if (tokens <= stretch.peak) return;
+  const key = modelKey(stretch.setup);
+  stretch.peak = tokens;
+  modelPeaks[key] = Math.max(tokens, modelPeaks[key] ?? 0);
+}
+
+export function evidenceIn({ stretches, modelPeaks }: WindowProof, index = stretches.length - 1): WindowEvidence {
+  const { setup, peak } = stretches[index] as Stretch;
+  return { setup, setupPeak: peak, modelPeak: modelPeaks[modelKey(setup)] ?? 0 };
+}

@@ -1,0 +1,203 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { newestRows } from '../src/catalogue/newest-rows.ts';
+import { situationOf } from '../src/catalogue/status.ts';
+import { readHistory } from '../src/cli/history.ts';
+import { review } from '../src/cli/report.ts';
+import { lineText } from '../src/draw/line.ts';
+import { HARNESSES } from '../src/harnesses/index.ts';
+import { foldByShortcut } from '../src/harnesses/present-fold.ts';
+import { surroundingsOf } from '../src/harnesses/subject.ts';
+import { reportJson } from '../src/report/json.ts';
+import { statusJson } from '../src/report/status-json.ts';
+import { reportLines } from '../src/report/text.ts';
+import { ClaudeLog } from './support/claude-log.ts';
+import { ctxtop, invocationFor, reportOn, transcriptAt } from './support/run.ts';
+import { put, scratchFile, scratchFolder } from './support/scratch.ts';
+import { ANY_LOG, EACH_HARNESS } from './support/sessions.ts';
+
+const reversed = (record) => Object.fromEntries(Object.entries(record).reverse());
+
+/** Ways in which a line can differ from what a client writes. The first leaves it alone, and is the likeliest. */
+const SPELLINGS = [
+  ...Array(12).fill((record) => `${JSON.stringify(record)}\n`),
+  (record) => `${JSON.stringify(reversed(record))}\n`,
+  (record) => `${JSON.stringify(record, null, 1).replace(/\n */g, ' ')}\n`,
+  (record) => `${JSON.stringify(record)}\r\n`,
+  (record, pick) => `${JSON.stringify(record).slice(0, -2 - (pick % 400))}\n`,
+  (record, pick) => JSON.stringify(record).slice(0, -2 - (pick % 400)),
+];
+
+const spelled = ({ records }, picks) =>
+  Buffer.from(
+    records
+      .map((record, index) => {
+        const pick = index > 1 ? (picks[index] ?? 0) : 0;
+        return SPELLINGS[pick % SPELLINGS.length](record, pick >> 5);
+      })
+      .join(''),
+  );
+
+const anyPicks = fc.array(fc.nat(), { maxLength: 120, size: 'max' });
+
+function statusOf(harness, key, { environment, preferences }, now) {
+  const input = {
+    session: { harness, key },
+    policyIn: (cwd) => harness.policies(environment)({ id: '', key, cwd }),
+    eventsAfter: () => [],
+  };
+  return statusJson(situationOf(input, environment, preferences, now));
+}
+
+async function expectOneAnswer(harness, log, path, home) {
+  const invocation = invocationFor({ home });
+  const { session, context, cache, advice, requests } = reportOn(log, { home, path });
+  const { tokens, pendingTokens, measured, window, zone } = context;
+  const sum = (of) => requests.reduce((total, request) => total + of(request), 0);
+
+  const [{ totals, causes }] = await readHistory(invocation, {});
+  expect(totals).toMatchObject({
+    requests: requests.length,
+    unpricedRequests: session.unpricedRequests,
+    promptTokens: sum((own) => own.contextTokens),
+    cacheReadTokens: sum((own) => own.cacheReadTokens),
+    outputTokens: sum((own) => own.outputTokens),
+    lostTokens: sum((own) => own.miss?.lostTokens ?? 0),
+  });
+  expect(totals.costUsd).toBeCloseTo(session.costUsd ?? 0, 5);
+  for (const [cause, { misses }] of causes) expect(misses).toBe(sum((own) => Number(own.miss?.cause === cause)));
+
+  const { rows } = await newestRows(invocation, { limit: Infinity, isHereOnly: false });
+  expect(
+    rows.map(({ id, title, figures }) => ({ id, title: title(), ...figures, cache: figures.cacheAt(log.time).state })),
+  ).toMatchObject(
+    tokens
+      ? [
+          {
+            id: session.id,
+            title: session.title,
+            model: session.model,
+            tokens,
+            isMeasured: measured,
+            window,
+            zone,
+            cache: cache.state,
+          },
+        ]
+      : [],
+  );
+
+  expect(statusOf(harness, path, invocation, log.time)).toEqual({
+    schemaVersion: 1,
+    ...{ tokens, pendingTokens, measured, window, zone },
+    cache: { state: cache.state, expiresAt: cache.expiresAt },
+    advice: advice.map(({ id }) => id),
+  });
+}
+
+function everyReportOf(subject, now) {
+  const overview = review(subject, surroundingsOf(subject, invocationFor()), { now });
+  return [reportJson(subject, overview), reportLines(subject, overview, [], 120, true).map(lineText)];
+}
+
+describe.each(EACH_HARNESS)('%s', (id, anyLog) => {
+  const harness = HARNESSES.find((own) => own.id === id);
+
+  test('the index says what the fold says, however the file is spelled and wherever a scan stopped', () =>
+    fc.assert(
+      fc.asyncProperty(anyLog, anyPicks, fc.array(fc.nat(), { maxLength: 5 }), async (log, picks, cuts) => {
+        const [home, bytes] = [scratchFolder(), spelled(log, picks)];
+        const path = log.saveIn(home);
+        const start = bytes.indexOf('\n') + 1;
+        let written = 0;
+        writeFileSync(path, '');
+        for (const cut of [
+          ...cuts.map((pick) => start + (pick % (bytes.length - start))).sort((a, b) => a - b),
+          bytes.length,
+        ]) {
+          appendFileSync(path, bytes.subarray(written, cut));
+          written = cut;
+          await expectOneAnswer(harness, log, path, home);
+        }
+      }),
+    ));
+
+  test.runIf(harness.createAbridger)("the report's shortcut gives what the whole fold gives", () => {
+    let taken = 0;
+    fc.assert(
+      fc.property(anyLog, anyPicks, (log, picks) => {
+        const path = scratchFile(spelled(log, picks));
+        const subject = foldByShortcut(harness, harness.sourceOf(path));
+        if (!subject) return;
+        taken++;
+        expect(everyReportOf(subject, log.time)).toEqual(everyReportOf(transcriptAt(path).readWhole(), log.time));
+      }),
+      { numRuns: 3 * fc.readConfigureGlobal().numRuns },
+    );
+    expect(taken).toBeGreaterThan(20);
+  });
+});
+
+test('a scan goes on rightly after what it has forgotten: an old row again, and a rewind to the start of a long session', () =>
+  fc.assert(
+    fc.asyncProperty(ANY_LOG['claude-code'], fc.nat(), async (log, pick) => {
+      const home = scratchFolder();
+      const early = log.turn().mark();
+      for (let count = 0; count < 80; count++) log.turn();
+      const path = log.saveIn(home);
+      for (const next of [
+        () => log.turn(),
+        () => log.note(log.records[pick % 20]).turn(),
+        () => log.with(early).turn('Another way.'),
+      ]) {
+        appendFileSync(path, next().fresh());
+        await expectOneAnswer(HARNESSES[0], log, path, home);
+      }
+    }),
+    { numRuns: 8 },
+  ));
+
+describe('what the two ends of a file would get wrong', () => {
+  const status = (path, home) =>
+    ctxtop(['statusline', '--json'], { home, input: JSON.stringify({ transcript_path: path }) }).json;
+
+  test('many short turns are not one long one', () => {
+    const log = new ClaudeLog({ time: Date.now() - 900_000 });
+    while (log.size < 550_000) log.say().read('a.ts', 5000).answer();
+    expect(status(scratchFile(log)).advice).toEqual(['compact-dumb-zone']);
+  });
+
+  test('a last line of 9 MB hides nothing', () => {
+    const log = new ClaudeLog({ time: Date.now() - 9_000_000 }).fill(250_000).say('A'.repeat(9e6), { isMeta: true });
+    expect(status(scratchFile(log))).toMatchObject({ tokens: 250_000, cache: { state: 'cold' } });
+  });
+
+  test('with no usage at all, the size is an estimate', () => {
+    const path = scratchFile(new ClaudeLog().turn('Hello.', { size: 0, read: 0, write: 0 }));
+    expect(status(path)).toMatchObject({ measured: false, tokens: ctxtop([path, '--json']).json.context.tokens });
+  });
+});
+
+test('the index keeps no result of a setting or a variable', () => {
+  const home = scratchFolder();
+  new ClaudeLog({ model: 'claude-sonnet-4-6' }).fill(140_000).saveIn(home);
+  const read = (env) => [
+    ctxtop(['history', '--json'], { home, env }).json.totals.dumbZoneRequests,
+    ctxtop(['sessions', '--json'], { home, env }).json.sessions[0].window,
+  ];
+  expect([read(), read({ ANTHROPIC_MODEL: 'sonnet[1m]' })]).toEqual([
+    [7, 200_000],
+    [0, 1_000_000],
+  ]);
+  put(`${home}/.claude/settings.json`, { model: 'sonnet[1m]' });
+  expect(read()).toEqual([0, 1_000_000]);
+});
+
+test('replay uses the window that the rest of the file proves', () => {
+  const log = new ClaudeLog({ model: 'claude-opus-4-6' }).fill(165_000);
+  const at = log.count;
+  const report = reportOn(log.command('effort', 'Set effort level to low').fill(271_000), { at });
+  expect(report.context).toMatchObject({ tokens: 165_000, window: 1_000_000 });
+  expect(report.advice).toEqual([]);
+});
