@@ -3,151 +3,195 @@ import { type Fields, parseFields } from '../../text/json-values.ts';
 import type { Row } from './row.ts';
 
 // Nine tenths of a transcript's bytes lie in the bulky value of a row: a reply's blocks, a tool's result, an attachment.
-// These patterns match the fields before and after that value, in the order in which clients write them. A quote inside
+// A row is cut around that value, and the pieces are parsed only when they differ from the last row's. A quote inside
 // a JSON string is escaped, so a search for `"key":` never lands in text.
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const FLAT = String.raw`(?:${STRING}|[\w.+-]+|\[(?:${STRING},?)*\]|\{(?:"\w+":(?:${STRING}|[\w.+-]+),?)*\})`;
-const WORD = String.raw`"([ !#-[\]-~]*)"`;
-const READ =
-  'type|subtype|uuid|parentUuid|isSidechain|isDisplayOnly|agentId|sessionId|cwd|version|timestamp|message|attachment|data|' +
-  'toolUseResult|rendered|requestId|requestRef|requestedModel|effort|promptCacheRequested';
-/** Any fields that the scanner does not read. */
-const OTHERS = String.raw`(?:,"(?!(?:${READ})")\w+":${FLAT})*`;
-
-/** Any of these fields, in this order, with others between them. Each value is captured. */
-const fields = (...names: string[]) =>
-  OTHERS + names.map((name) => `(?:,"${name}":${name === 'cwd' ? `(${STRING})` : WORD}${OTHERS})?`).join('');
+const STRING = String.raw`"[^"\\\0-\x1f]*(?:\\["\\/bfnrtu][^"\\\0-\x1f]*)*"`;
+const SCALAR_FIELD = String.raw`"\w+":(?:${STRING}|\d+|true|false|null)`;
 
 const HEAD = new RegExp(
-  String.raw`^\{"parentUuid":(?:null|${WORD}),"isSidechain":(true|false)` +
-    `${fields('cwd', 'sessionId', 'version', 'agentId', 'type')},"(message|attachment|data)":\\{`,
+  String.raw`^\{"parentUuid":(?:null|"([\w-]+)"),((?:${SCALAR_FIELD},)*)"(message|attachment|data)":\{`,
 );
-const IDS = new RegExp(
-  fields('requestId', 'requestRef', 'requestedModel', 'promptCacheRequested', 'type', 'uuid', 'timestamp', 'effort'),
-  'y',
-);
-const TAIL = new RegExp(`${fields('cwd', 'sessionId', 'version')}\\}$`, 'y');
-const PROGRESS_TAIL = new RegExp(`${fields('timestamp', 'uuid', 'timestamp')}`, 'y');
-const REPLY_OPENING = /(?:"\w+":"[ !#-[\]-~]*",)*"content":\[/y;
+const IDS = /,"uuid":"([\w-]+)","timestamp":"([\w:.+-]+)"/y;
 const RESULT_OPENING = /"role":"user","content":\[\{(?:"tool_use_id":"[^"\\]*",)?"type":"tool_result"/y;
 /** The scanner reads these kinds whole. */
 const ATTACHMENT_OPENING = /"type":"(?!(?:prompt_snapshot|model|instructions)")\w+"/y;
+/** Bookkeeping that the scanner has no use for. */
+const NOTE = new RegExp(
+  String.raw`^\{"type":"(?:last-prompt|mode|permission-mode|pr-link|queue-operation|bridge-session|atis-latch)"(?:,(?!"uuid")${SCALAR_FIELD})*\}$`,
+);
 const BLOB = /^\{"type":"api-request-blob","sessionId":"[\w-]+","hash":"([\w:-]+)","message":\{/;
 const NOT_ASCII = /[\x80-\xff]/;
 
+const BLOCKS = '"content":[';
 const TOOL_RESULT = { content: [{ type: 'tool_result' }] };
 const NOTHING = {};
-/** The fields that follow a bulky value are never longer. */
+const SOME_NOTE = { type: 'note', sessionId: '' };
+/** The fields that follow a second bulky value are never longer. */
 const TAIL_BYTES = 900;
 
-function matchAt(pattern: RegExp, line: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(line);
-}
+const parsePiece = (text: string) => parseFields(NOT_ASCII.test(text) ? Buffer.from(text, 'latin1').toString() : text);
 
 function endOf(pattern: RegExp, line: string, from: number): number {
   pattern.lastIndex = from;
   return pattern.test(line) ? pattern.lastIndex : -1;
 }
 
-/** Where the fields that follow a second bulky value begin. */
-function startOfTail(line: string, from: number): number {
-  const near = Math.max(from, line.length - TAIL_BYTES);
-  const start = line.indexOf(',"userType":"', near);
-  return start < 0 ? line.indexOf(',"sourceToolAssistantUUID":"', near) : start;
+type OpenRow = { -readonly [Key in keyof Row]: unknown };
+
+/** One kind of row. The fields at a row's two ends seldom change, so one object serves for as long as they do not. */
+class Ends {
+  tail = '';
+  #head = '';
+  #row: OpenRow | null = null;
+  readonly #fixed: Row;
+
+  constructor(fixed: Row) {
+    this.#fixed = fixed;
+  }
+
+  rowFor(head: string, tail: string): OpenRow | null {
+    if (head !== this.#head || tail !== this.tail) {
+      [this.#head, this.tail] = [head, tail];
+      const own = parsePiece(`{${head}"":0${tail}`);
+      const isPlain = own && !own.subtype && !own.isDisplayOnly && (own.type ?? this.#fixed.type) === this.#fixed.type;
+      this.#row = isPlain ? rowOf({ ...own, ...this.#fixed }) : null;
+    }
+    return this.#row;
+  }
 }
 
-/** The rows of one transcript repeat their folder, and the rows of one response its usage, so the last of each is kept. */
-export function createAbridger(): Abridger {
-  let [rawFolder, folder] = ['', ''];
-  let [rawOpening, rawClosing] = ['', ''];
-  let reply: Fields | null = null;
-
-  function folderOf(raw: string | undefined): string | undefined {
-    if (raw === undefined) return undefined;
-    if (raw !== rawFolder) {
-      rawFolder = raw;
-      folder = String(parseFields(`{"cwd":${Buffer.from(raw, 'latin1')}}`)?.cwd ?? '');
-    }
-    return folder;
-  }
-
-  /** Reads the message without its blocks into `reply`, and returns where it ends. */
-  function readReply(line: string, from: number): number {
-    const blocks = endOf(REPLY_OPENING, line, from);
-    const closing = blocks < 0 ? -1 : line.indexOf('],"stop_', blocks);
-    if (closing < 0) return -1;
-    const beforeId = line.indexOf(',"requestId":"', closing);
-    const end = line.lastIndexOf('},', beforeId < 0 ? line.indexOf(',"type":"assistant"', closing) : beforeId) + 1;
-    const [start, rest] = [line.slice(from, blocks), line.slice(closing, end)];
-    if (start !== rawOpening || rest !== rawClosing) {
-      [rawOpening, rawClosing] = [start, rest];
-      reply = NOT_ASCII.test(rest) ? null : parseFields(`{${start}${rest}`);
-    }
-    return reply ? end : -1;
-  }
-
-  function endOfResult(line: string, from: number): number {
-    const end = endOf(RESULT_OPENING, line, from) < 0 ? -1 : line.indexOf('}]},"uuid":"', from);
-    // A second block may be text that the user typed.
-    return end < 0 || line.slice(from, end).includes('},{"') ? -1 : end + 3;
-  }
-
-  function endOfAttachment(line: string, from: number): number {
-    return endOf(ATTACHMENT_OPENING, line, from) < 0 ? -1 : line.indexOf('},"type":"attachment","uuid":"', from) + 1;
-  }
-
-  function progressRow(line: string, head: RegExpExecArray): Row | null {
-    const start = line.lastIndexOf('},"', line.length - 2) + 1;
-    const uuid = start ? matchAt(PROGRESS_TAIL, line, start)?.[2] : undefined;
-    if (uuid === undefined || endOf(TAIL, line, PROGRESS_TAIL.lastIndex) < 0) return null;
-    return { type: 'progress', uuid, parentUuid: head[1] ?? null, isSidechain: head[2] === 'true' };
-  }
-
-  return (line) => {
-    const head = HEAD.exec(line);
-    if (!head) {
-      const hash = line.endsWith('}}') ? BLOB.exec(line)?.[1] : undefined;
-      return hash ? { type: 'api-request-blob', hash } : null;
-    }
-    // A line that a crash cut short runs on into the next row.
-    if (line.includes('Uuid":', 12)) return null;
-    const [opening, parentUuid = null, sidechain, cwd, sessionId, version, agentId, headType, bulk] = head;
-    if (bulk === 'data') return headType === 'progress' ? progressRow(line, head) : null;
-    const kind = bulk === 'attachment' ? bulk : (headType ?? 'assistant');
-    const endOfBulk = kind === 'assistant' ? readReply : kind === 'user' ? endOfResult : endOfAttachment;
-    const end = endOfBulk(line, opening.length);
-    const ids = end > 0 ? matchAt(IDS, line, end) : null;
-    if (!ids || ids[6] === undefined || (ids[5] ?? headType) !== kind) return null;
-    const next = IDS.lastIndex;
-    const isRendered = kind === 'attachment' && line.startsWith(',"rendered":', next);
-    const hasMoreBulk = isRendered || (kind === 'user' && line.startsWith(',"toolUseResult":', next));
-    const tailStart = hasMoreBulk ? startOfTail(line, next) : next;
-    const tail = tailStart < 0 ? null : matchAt(TAIL, line, tailStart);
-    if (!tail) return null;
-    const row: Row = {
-      type: kind,
-      uuid: ids[6],
-      parentUuid,
-      isSidechain: sidechain === 'true',
-      agentId,
-      sessionId: tail[2] ?? sessionId,
-      cwd: folderOf(tail[1] ?? cwd),
-      version: tail[3] ?? version,
-      timestamp: ids[7],
-      message: kind === 'assistant' ? reply : kind === 'user' ? TOOL_RESULT : undefined,
-      requestId: ids[1],
-      requestRef: ids[2],
-      promptCacheRequested: ids[4],
-      requestedModel: ids[3],
-      effort: ids[8],
-      attachment: kind === 'attachment' ? NOTHING : undefined,
-      rendered: isRendered ? NOTHING : undefined,
-    };
-    // Where the tail was found by a search, what lies before it was not looked at.
-    return hasMoreBulk && (row.sessionId === undefined || row.version === undefined || (row.isSidechain && !agentId))
-      ? null
-      : row;
+/** Field by field, so that all rows have one shape. */
+function rowOf(row: Row): OpenRow {
+  const { type, isSidechain, agentId, sessionId, cwd, version, effort, message, attachment, rendered } = row;
+  const { uuid, parentUuid, timestamp, requestId, requestRef, requestedModel, promptCacheRequested } = row;
+  return {
+    type,
+    isSidechain,
+    agentId,
+    sessionId,
+    cwd,
+    version,
+    effort,
+    message,
+    attachment,
+    rendered,
+    uuid,
+    parentUuid,
+    timestamp,
+    requestId,
+    requestRef,
+    requestedModel,
+    promptCacheRequested,
   };
 }
+
+/** Where the fields that follow a second bulky value begin. What lies before them is not looked at. */
+function tailAfterBulk(line: string, from: number, { tail }: Ends): string {
+  if (tail.startsWith(',"userType":') && line.slice(-tail.length) === tail) return tail;
+  const near = Math.max(from, line.length - TAIL_BYTES);
+  const start = line.indexOf(',"userType":"', near);
+  return start >= 0
+    ? line.slice(start)
+    : line.lastIndexOf(',"sourceToolAssistantUUID":"') > near && line.endsWith('"}')
+      ? '}'
+      : '';
+}
+
+/** It only repeats the usage around it, and takes a third of the time to parse. */
+function withoutLoneIteration(text: string): string {
+  const start = text.indexOf(',"iterations":[{');
+  const end = start < 0 ? -1 : text.indexOf('}]', start);
+  return end < 0 || text.slice(start, end).includes('},{') ? text : text.slice(0, start) + text.slice(end + 2);
+}
+
+class RowAbridger {
+  readonly #replies = new Ends({ type: 'assistant' });
+  readonly #results = new Ends({ type: 'user', message: TOOL_RESULT });
+  readonly #attachments = new Ends({ type: 'attachment', attachment: NOTHING });
+  readonly #rendered = new Ends({ type: 'attachment', attachment: NOTHING, rendered: NOTHING });
+  /** A response's rows repeat its message, but for the blocks. */
+  #response = { opening: '', closing: '', fields: null as Row | null };
+
+  readonly abridge = (line: string): Fields | null => {
+    const head = HEAD.exec(line);
+    if (!head) return NOTE.test(line) ? SOME_NOTE : blobIn(line);
+    // A line that a crash cut short runs on into the next row.
+    if (line.includes('Uuid":', 12)) return null;
+    const [from, fields] = [head[0].length, head[2] as string];
+    const row =
+      head[3] === 'attachment'
+        ? this.#attachment(line, from, fields)
+        : head[3] === 'data'
+          ? progressIn(line, fields)
+          : endOf(RESULT_OPENING, line, from) > 0
+            ? this.#result(line, from, fields)
+            : this.#reply(line, from, fields);
+    if (row) row.parentUuid = head[1] ?? null;
+    return row;
+  };
+
+  #reply(line: string, from: number, head: string): OpenRow | null {
+    const blocks = line.indexOf(BLOCKS, from) + BLOCKS.length;
+    const closingAt = blocks < from ? -1 : line.indexOf('],"stop_', blocks);
+    const idsAt = closingAt < 0 ? -1 : line.indexOf(',"uuid":"', closingAt);
+    const row = idsAt < 0 ? null : rowAt(line, idsAt, head, this.#replies);
+    if (!row) return null;
+    const [opening, closing] = [line.slice(from, blocks), line.slice(closingAt, idsAt)];
+    if (opening !== this.#response.opening || closing !== this.#response.closing)
+      this.#response = {
+        opening,
+        closing,
+        fields: parsePiece(`{"message":{${opening}${withoutLoneIteration(closing)}}`),
+      };
+    const { fields } = this.#response;
+    if (fields?.type !== 'assistant' || 'isSidechain' in fields || 'sessionId' in fields) return null;
+    row.message = fields.message;
+    row.requestId = fields.requestId;
+    row.requestRef = fields.requestRef;
+    row.requestedModel = fields.requestedModel;
+    row.promptCacheRequested = fields.promptCacheRequested;
+    return row;
+  }
+
+  #result(line: string, from: number, head: string): OpenRow | null {
+    const end = line.indexOf('}]},"uuid":"', from);
+    // A second block may be text that the user typed.
+    if (end < 0 || line.slice(from, end).includes('},{"')) return null;
+    return rowAt(line, end + 3, head, this.#results, ',"toolUseResult":', this.#results);
+  }
+
+  #attachment(line: string, from: number, head: string): OpenRow | null {
+    const mark = '},"type":"attachment"';
+    const end = endOf(ATTACHMENT_OPENING, line, from) < 0 ? -1 : line.indexOf(mark, from);
+    return end < 0 ? null : rowAt(line, end + mark.length, head, this.#attachments, ',"rendered":', this.#rendered);
+  }
+}
+
+/** The row whose ids are at this place. If `bulkKey` follows them, it is a row of `bulky`. */
+function rowAt(line: string, at: number, head: string, plain: Ends, bulkKey?: string, bulky = plain): OpenRow | null {
+  IDS.lastIndex = at;
+  const ids = IDS.exec(line);
+  if (!ids) return null;
+  const next = IDS.lastIndex;
+  const isBulky = bulkKey !== undefined && line.startsWith(bulkKey, next);
+  const row = isBulky ? bulky.rowFor(head, tailAfterBulk(line, next, bulky)) : plain.rowFor(head, line.slice(next));
+  if (!row || row.sessionId === undefined || row.version === undefined || row.isSidechain === undefined) return null;
+  if (row.isSidechain && !row.agentId) return null;
+  row.uuid = ids[1];
+  row.timestamp = ids[2];
+  return row;
+}
+
+function progressIn(line: string, head: string): OpenRow | null {
+  const own = parsePiece(`{${head}${line.slice(line.lastIndexOf('},"') + 2)}`);
+  return own?.type === 'progress' && own.uuid && own.timestamp && own.toolUseID ? rowOf(own) : null;
+}
+
+function blobIn(line: string): Fields | null {
+  const hash = line.endsWith('}}') ? BLOB.exec(line)?.[1] : undefined;
+  return hash ? { type: 'api-request-blob', sessionId: '', hash } : null;
+}
+
+/** A record that it gives holds only until the next line. */
+export const createAbridger = (): Abridger => new RowAbridger().abridge;

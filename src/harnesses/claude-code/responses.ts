@@ -1,5 +1,5 @@
 import type { Emit } from '../../session/events.ts';
-import { keepLatest, newRecall, type Recall, recall } from '../../session/recall.ts';
+import { OutOfReach, Recall, type SavedRecall } from '../../session/recall.ts';
 import { digestOf } from '../../text/digest.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId } from '../../text/plain-text.ts';
@@ -11,19 +11,21 @@ import { promptUsage, responseFacts, rowSettings } from './usage.ts';
 
 export interface ResponseState {
   /** Each request's number, by its response's id. */
-  numbers: Recall<number>;
-  /** What is on record of each request, by its number. */
-  sent: Recall<Sent>;
+  numbers: SavedRecall<number>;
+  /** What is on record of the latest requests. */
+  sent: Sent[];
   count: number;
   lastInputAt: number | null;
 }
 
-const REQUESTS_KEPT = 16;
+const REQUESTS_KEPT = 8;
 const NO_SETTINGS = {};
 
 /** Finds the requests behind the assistant's rows. A response is written as one row for each of its blocks. */
 export class ResponseTracker {
-  readonly #state: ResponseState;
+  readonly #state: Omit<ResponseState, 'numbers'>;
+  readonly #numbers: Recall<number>;
+  #last: { id?: string; requestId: string } = { requestId: '' };
   readonly #emit: Emit;
   readonly #setup: SetupTracker;
   readonly #tree: RowTree;
@@ -31,12 +33,12 @@ export class ResponseTracker {
 
   constructor(emit: Emit, setup: SetupTracker, tree: RowTree, sent: SentRequests, saved?: ResponseState) {
     [this.#emit, this.#setup, this.#tree, this.#sent] = [emit, setup, tree, sent];
-    this.#state = saved ?? { numbers: newRecall(), sent: newRecall(), count: 0, lastInputAt: null };
+    this.#state = saved ?? { sent: [], count: 0, lastInputAt: null };
+    this.#numbers = new Recall(saved?.numbers);
   }
 
   save(): ResponseState {
-    const { numbers, sent } = this.#state;
-    return { ...this.#state, numbers: keepLatest(numbers, REQUESTS_KEPT), sent: keepLatest(sent, REQUESTS_KEPT) };
+    return { ...this.#state, numbers: this.#numbers.save(REQUESTS_KEPT), sent: this.#state.sent.slice(-REQUESTS_KEPT) };
   }
 
   sawInput(time: number): void {
@@ -44,20 +46,27 @@ export class ResponseTracker {
   }
 
   forgetPrefixes(): void {
-    for (const sent of this.#state.sent.recent.values()) sent.prefix = undefined;
+    for (const sent of this.#state.sent) sent.prefix = undefined;
   }
 
   /** Returns the id of the row's request, or undefined if it has no usage. */
   read(row: Row, parent: Place | undefined, time: number, recordsRequests: boolean): string | undefined {
     const message = fieldsOf(row.message);
-    const requestId = toId(textOf(message.id) || textOf(row.uuid));
-    const key = digestOf(requestId);
-    if (!recall(this.#state.numbers, key)) {
+    const id = textOf(message.id) || textOf(row.uuid);
+    const requestId = id === this.#last.id ? this.#last.requestId : toId(id);
+    if (id !== this.#last.id && !this.#numbers.get(digestOf(requestId))) {
       if (!this.#readRequest(row, requestId, parent, time, recordsRequests)) return undefined;
-      this.#state.numbers.recent.set(key, this.#state.count);
+      this.#numbers.set(digestOf(requestId), this.#state.count);
     }
+    this.#last = { id, requestId };
     this.#emit({ type: 'response', requestId, response: responseFacts(message, time) });
     return requestId;
+  }
+
+  #sentAs(number: number): Sent | undefined {
+    const { sent, count } = this.#state;
+    if (number && count - number >= sent.length) throw new OutOfReach();
+    return number ? sent.at(number - count - 1) : undefined;
   }
 
   #readRequest(row: Row, id: string, parent: Place | undefined, time: number, recordsRequests: boolean): boolean {
@@ -73,9 +82,9 @@ export class ResponseTracker {
     }
     const prefix = recordsRequests ? undefined : this.#sent.state.prefix;
     const sent = this.#sent.find(row.requestRef) ?? { sentAt: null, prefix, last: -1, settings: NO_SETTINGS };
-    const change = this.#sent.compare(recall(state.sent, tree.current.request), sent);
-    state.sent.recent.set(++state.count, sent);
-    tree.beginStage(state.count);
+    const change = this.#sent.compare(this.#sentAs(tree.current.request), sent);
+    state.sent.push(sent);
+    tree.beginStage(++state.count);
     const sentAt = Math.min(sent.sentAt ?? state.lastInputAt ?? time, time);
     const settings = Object.assign(rowSettings(row, effort), sent.settings);
     this.#emit({

@@ -1,6 +1,7 @@
-import { keepLatest, newRecall, type Recall, recall } from '../../session/recall.ts';
+import { Recall, type SavedRecall } from '../../session/recall.ts';
 import { digestOf } from '../../text/digest.ts';
 import { textOf } from '../../text/json-values.ts';
+import type { Row } from './row.ts';
 
 /** Where a row stands in the conversation. */
 export interface Place {
@@ -13,36 +14,52 @@ export interface Place {
   readonly position: number;
 }
 
-export interface TreeState extends Omit<{ -readonly [Key in keyof Place]: Place[Key] }, 'position'> {
-  places: Recall<Place>;
+interface Current {
+  mark: number | null;
+  request: number;
+  stage: number;
   stages: number;
   compactedAt: number;
 }
 
+export interface TreeState {
+  current: Current;
+  places: SavedRecall<Place>;
+}
+
 /** A new row hangs from an older one than these only after a rewind. */
-const ROWS_KEPT = 128;
+const ROWS_KEPT = 64;
 
 /**
  * Rows form a tree, but nearly every fork in it is a parallel tool call or a hook, and all of those are sent.
  * So rows count in file order, and only a message that hangs from an earlier stage is a rewind.
  */
 export class RowTree {
-  readonly current: TreeState;
+  readonly current: Current;
+  readonly #places: Recall<Place>;
+  #lastUuid: unknown = Symbol();
+  #lastPlace: Place | undefined;
 
   constructor(saved?: TreeState) {
-    this.current = saved ?? { mark: null, request: 0, stage: 0, places: newRecall(), stages: 0, compactedAt: 0 };
+    this.current = saved?.current ?? { mark: null, request: 0, stage: 0, stages: 0, compactedAt: 0 };
+    this.#places = new Recall(saved?.places);
   }
 
   save(): TreeState {
-    return { ...this.current, places: keepLatest(this.current.places, ROWS_KEPT) };
+    return { current: this.current, places: this.#places.save(ROWS_KEPT) };
   }
 
   keyOf(uuid: unknown): number {
     return digestOf(textOf(uuid));
   }
 
+  /** Most rows hang from the one before, which needs no look-up. */
+  parentOf({ parentUuid }: Row): Place | undefined {
+    return parentUuid === this.#lastUuid ? this.#lastPlace : this.get(this.keyOf(parentUuid));
+  }
+
   get(key: number): Place | undefined {
-    return recall(this.current.places, key);
+    return this.#places.get(key);
   }
 
   beginStage(request = this.current.request): void {
@@ -55,14 +72,17 @@ export class RowTree {
   }
 
   /** Moves a row past a compaction that kept it, so that what hangs from it is not taken for a rewind. */
-  carryOver(key: number): void {
+  carryOver(uuid: unknown): void {
+    const key = this.keyOf(uuid);
     const place = this.get(key);
-    if (place && place.position < this.current.compactedAt) this.record(key, place.position);
+    if (place && place.position < this.current.compactedAt) this.record(uuid, key, place.position);
   }
 
   /** A row that merely hangs from an abandoned branch stays on it, so that a prompt below it is seen as a rewind. */
-  record(key: number, position: number, sideBranch?: Place): void {
+  record(uuid: unknown, key: number, position: number, sideBranch?: Place): void {
     const { mark, request, stage } = sideBranch ?? this.current;
-    this.current.places.recent.set(key, { mark, request, stage, position });
+    this.#lastUuid = uuid;
+    this.#lastPlace = { mark, request, stage, position };
+    this.#places.set(key, this.#lastPlace);
   }
 }

@@ -113,10 +113,10 @@ export class ClaudeCodeScanner implements Scanner {
     const key = tree.keyOf(row.uuid);
     // Clients write some rows a second time when they resume or compact.
     if (tree.get(key)) {
-      tree.carryOver(key);
+      tree.carryOver(row.uuid);
       return;
     }
-    const parent = tree.get(tree.keyOf(row.parentUuid));
+    const parent = tree.parentOf(row);
     let sideBranch = parent?.stage === tree.current.stage ? undefined : parent;
     if (type !== 'progress') {
       this.#state.time = timeOf(row.timestamp) ?? this.#state.time;
@@ -133,7 +133,7 @@ export class ClaudeCodeScanner implements Scanner {
       this.#readCompaction(row);
       sideBranch = undefined;
     }
-    tree.record(key, this.#position, sideBranch);
+    tree.record(row.uuid, key, this.#position, sideBranch);
   }
 
   #readAssistant(row: Row, parent: Place | undefined): void {
@@ -204,7 +204,7 @@ export class ClaudeCodeScanner implements Scanner {
     this.#mark();
     tree.beginStage();
     tree.current.compactedAt = this.#position;
-    for (const uuid of [...preserved, tailUuid]) tree.carryOver(tree.keyOf(uuid));
+    for (const uuid of [...preserved, tailUuid]) tree.carryOver(uuid);
   }
 
   #content(record: Fields, requestId: string | undefined, opensTurn: boolean, aspect: string | undefined): void {

@@ -1,5 +1,5 @@
 import type { PrefixChange } from '../../session/events.ts';
-import { keepLatest, newRecall, type Recall, recall } from '../../session/recall.ts';
+import { Recall, type SavedRecall } from '../../session/recall.ts';
 import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, textOf, textsOf, timeOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
@@ -24,30 +24,31 @@ export interface Sent {
 export interface SentState {
   prefix: Prefix | undefined;
   prefixes: Map<string, Prefix>;
-  sent: Recall<Sent>;
+  sent: SavedRecall<Sent>;
   /** A tree, in columns, in which each request's messages share their start with the request that it built on. */
   messages: { digest: number[]; count: number[]; earlier: number[] };
 }
 
-const REQUESTS_KEPT = 16;
+const REQUESTS_KEPT = 8;
 
 /** What clients record of each request, kept as digests so that two requests can be compared. */
 export class SentRequests {
-  readonly state: SentState;
+  readonly state: Omit<SentState, 'sent'>;
+  readonly #sent: Recall<Sent>;
   /** Only the fold quotes messages, and it is never resumed. */
   readonly #messagePositions = new Map<number, number>();
 
   constructor(saved?: SentState) {
+    this.#sent = new Recall(saved?.sent);
     this.state = saved ?? {
       prefix: undefined,
       prefixes: new Map(),
-      sent: newRecall(),
       messages: { digest: [], count: [], earlier: [] },
     };
   }
 
   save(): SentState {
-    return { ...this.state, sent: keepLatest(this.state.sent, REQUESTS_KEPT) };
+    return { ...this.state, sent: this.#sent.save(REQUESTS_KEPT) };
   }
 
   sawShape({ system, tools }: Shape, position: number, hash = ''): void {
@@ -86,12 +87,12 @@ export class SentRequests {
       'beta headers': toLabel(textsOf(betas).sort().join(), 2000),
     };
     const sent = { sentAt: timeOf(record.timestamp), prefix, last, settings };
-    this.state.sent.recent.set(digestOf(textOf(record.id)), sent);
+    this.#sent.set(digestOf(textOf(record.id)), sent);
     return sent;
   }
 
   find(id: unknown): Sent | undefined {
-    return typeof id === 'string' ? recall(this.state.sent, digestOf(id)) : undefined;
+    return typeof id === 'string' ? this.#sent.get(digestOf(id)) : undefined;
   }
 
   /** The first thing in prompt order that differs, other than messages appended. */
