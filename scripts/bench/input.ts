@@ -88,7 +88,7 @@ let appended = 0;
 
 /** Appends one answered request whose prompt has this size. */
 export function appendRequest(path: string, tokens: number): void {
-  const id = `bench-${++appended}`;
+  const id = `bench-${process.pid}-${++appended}`;
   const usage = {
     input_tokens: 0,
     cache_read_input_tokens: tokens - 100,

@@ -99,3 +99,15 @@ export function hasPromptOfSize({ rows }: Calls, tokens: number): boolean {
     if (at % ROW_LENGTH === COLUMN.context) return true;
   return false;
 }
+
+/** The ids that stand in more than one row. Sorting finds them several times faster than a set of them all would. */
+export function repeatedIds(all: readonly Calls[]): Set<number> {
+  const ids = new Float64Array(all.reduce((sum, { rows }) => sum + rows.length / ROW_LENGTH, 0));
+  let count = 0;
+  for (const { rows } of all)
+    for (let row = 0; row < rows.length; row += ROW_LENGTH) ids[count++] = rows[row + COLUMN.id] as number;
+  ids.sort();
+  const repeated = new Set<number>();
+  for (let at = 1; at < count; at++) if (ids[at] === ids[at - 1]) repeated.add(ids[at] as number);
+  return repeated;
+}

@@ -5,7 +5,7 @@ import type { Rules } from '../session/gauge.ts';
 import { type Cause, extraCost } from '../session/misses.ts';
 import { pricesFor } from '../session/preferences.ts';
 import { zonesFor } from '../session/zones.ts';
-import { forEachCall } from './calls.ts';
+import { forEachCall, repeatedIds } from './calls.ts';
 import type { IndexEntry } from './entry.ts';
 import { rulesReader } from './entry-gauge.ts';
 import type { Listed } from './listing.ts';
@@ -64,7 +64,7 @@ function tallyEntry(
   { calls, windows }: IndexEntry,
   since: number,
   { policy, preferences }: Rules,
-  seen: Set<number>,
+  isFirstSight: (id: number) => boolean,
   causes: Map<Cause, Tally>,
 ): Map<string, Tally> {
   const days = new Map<string, Tally>();
@@ -76,7 +76,7 @@ function tallyEntry(
   let tally = new Tally();
   forEachCall(calls, (call) => {
     const { sentAt, lostTokens, ttlSeconds } = call;
-    if (sentAt < since || seen.size === seen.add(call.id).size) return;
+    if (sentAt < since || !isFirstSight(call.id)) return;
     if (sentAt < day.start || sentAt >= day.end) {
       day = dayAround(sentAt);
       tally = tallyIn(days, day.name);
@@ -105,7 +105,9 @@ const byCost = (a: Tally, b: Tally) => b.costUsd - a.costUsd || b.promptTokens -
 
 /** A request that a fork repeats counts once, for the oldest file that has it. */
 export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: number, invocation: Invocation): History {
-  const [seen, totals, rulesOf] = [new Set<number>(), new Tally(), rulesReader(invocation)];
+  const [totals, rulesOf] = [new Tally(), rulesReader(invocation)];
+  const [repeated, seen] = [repeatedIds(entries.map(([, entry]) => entry.calls)), new Set<number>()];
+  const isFirstSight = (id: number) => !repeated.size || !repeated.has(id) || seen.size < seen.add(id).size;
   const [days, projects, causes] = [new Map<string, Tally>(), new Map<string, Tally>(), new Map<Cause, Tally>()];
   const sessions = new Map<string, SessionTally>();
   const madeAt = ({ stamp }: Listed) => Math.min(stamp.createdAt || Infinity, stamp.modifiedAt);
@@ -125,7 +127,7 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
       tally: new Tally(),
     };
     sessions.set(name, session);
-    for (const [day, tally] of tallyEntry(entry, since, rulesOf(listed, entry), seen, causes)) {
+    for (const [day, tally] of tallyEntry(entry, since, rulesOf(listed, entry), isFirstSight, causes)) {
       for (const sum of [totals, session.tally, tallyIn(days, day), tallyIn(projects, session.cwd ?? '')])
         sum.add(tally);
     }

@@ -1,20 +1,15 @@
 import { join, sep } from 'node:path';
 import type { Harness, SessionRef } from '../harnesses/harness.ts';
-import { namesIn, statIfAny } from '../io/files.ts';
+import { namesIn, orElse, statIfAny } from '../io/files.ts';
 import { removeCacheFile } from '../io/own-cache.ts';
 import { digestOf } from '../text/digest.ts';
+import type { Cached } from './cache-file.ts';
 import { loadCache, saveCache } from './cache-file.ts';
 import { type Checkpoint, INDEX_FORMAT, type IndexEntry, type Scanned } from './entry.ts';
 
 /** A draft that is older was left by a process that died. */
 const DRAFT_LIFE_MS = 600_000;
 const OLD_CACHES = /^(?:index-(\d+)|(?:history|sessions|token-counts)\.bin)$/;
-
-export interface Stored {
-  entry: IndexEntry;
-  /** Most readers never need it. Null if another version of Node wrote what this one cannot read. */
-  checkpoint(): Checkpoint | null;
-}
 
 const nameOf = ({ harness, key }: SessionRef) => `${harness.id}.${digestOf(key).toString(36)}`;
 
@@ -31,25 +26,30 @@ export class IndexFolder {
     this.#path = join(cacheFolder, `index-${INDEX_FORMAT}`);
   }
 
-  load(session: SessionRef): Stored | null {
-    const cached = loadCache<IndexEntry>(this.#path + sep + nameOf(session));
-    if (cached?.value.key !== session.key) return null;
+  loadEntry(session: SessionRef): IndexEntry | undefined {
+    return this.#load(session, false)?.value;
+  }
+
+  loadScan(session: SessionRef): Scanned | undefined {
+    const cached = this.#load(session, true);
+    // A newer Node may have written what this one cannot read.
+    const checkpoint =
+      cached && orElse(() => process.getBuiltinModule('node:v8').deserialize(cached.annex) as Checkpoint, null);
+    return cached && checkpoint ? { entry: cached.value, checkpoint } : undefined;
+  }
+
+  #load(session: SessionRef, withCheckpoint: boolean): Cached<IndexEntry> | undefined {
+    const cached = loadCache<IndexEntry>(this.#path + sep + nameOf(session), withCheckpoint);
+    if (cached?.value.key !== session.key) return undefined;
     cached.value.calls.rows = cached.numbers;
-    const checkpoint = () => {
-      try {
-        return process.getBuiltinModule('node:v8').deserialize(cached.bytes) as Checkpoint;
-      } catch {
-        return null;
-      }
-    };
-    return { entry: cached.value, checkpoint };
+    return cached;
   }
 
   save(session: SessionRef, { entry, checkpoint }: Scanned): void {
     saveCache(this.#path + sep + nameOf(session), {
       value: { ...entry, calls: { models: entry.calls.models } },
       numbers: entry.calls.rows,
-      bytes: process.getBuiltinModule('node:v8').serialize(checkpoint),
+      annex: process.getBuiltinModule('node:v8').serialize(checkpoint),
     });
   }
 

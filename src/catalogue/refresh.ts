@@ -25,9 +25,8 @@ function refresh(folder: IndexFolder, session: SessionRef, need: Need): Scanned 
   const source = harness.sourceOf(key);
   const stamp = source.stamp();
   if (!stamp) throw new Failure(`cannot read ${key}`);
-  const stored = folder.load(session);
-  const checkpoint = stored && hasBases(stored.entry, session) ? stored.checkpoint() : null;
-  const earlier = stored && checkpoint ? { entry: stored.entry, checkpoint } : undefined;
+  const stored = folder.loadScan(session);
+  const earlier = stored && hasBases(stored.entry, session) ? stored : undefined;
   if (earlier && isCurrent(earlier.entry, session, stamp, need)) return earlier;
   // With a new stamp and no new bytes, the old ones may have changed under the same time.
   const isRewritten = earlier?.entry.size === stamp.size;

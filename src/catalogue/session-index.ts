@@ -34,7 +34,7 @@ export class SessionIndex {
   async update(sessions: readonly Listed[], need: Need, { onProgress, signal }: UpdateOptions = {}): Promise<void> {
     const stale = sessions.flatMap((session) => {
       if (this.#faults.get(session.key) === session.stamp.token) return [];
-      const entry = this.get(session) ?? this.#folder.load(session)?.entry;
+      const entry = this.get(session) ?? this.#folder.loadEntry(session);
       if (!entry || !isCurrent(entry, session, session.stamp, need))
         return { session, bytes: Math.abs(session.stamp.size - (entry?.size ?? 0)) + 1 };
       this.#entries.set(session.key, entry);

@@ -3,6 +3,8 @@ import { liesIn, readFieldsIfAny, statIfAny } from '../../io/files.ts';
 import type { Setup } from '../../session/events.ts';
 import type { CacheRule, Policy } from '../../session/policy.ts';
 import { rememberByText } from '../../session/remember.ts';
+import type { Fields } from '../../text/json-values.ts';
+import { isFields } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { type ClientReport, clientCacheOf, loadReport, reportFolder, reportPath } from './client-report.ts';
 import { limitsFor } from './limits.ts';
@@ -25,10 +27,13 @@ const COMMANDS = { compact: '/compact', takesInstructions: true, clear: '/clear'
 
 /** This machine's settings say nothing about a transcript that came from somewhere else. `fresh` is what the client has just told. */
 export function policies(environment: Environment): (session: SessionPlace, fresh?: ClientReport) => Policy {
-  const layerAt = rememberByText((path) => readFieldsIfAny(path) ?? {});
+  const layerAt = rememberByText((path): Fields[] => [readFieldsIfAny(path)].filter(isFields));
   const settingsIn = rememberByText((cwd) => {
     const files = settingsFiles(environment, cwd || null).map(({ path }) => path);
-    return { files, settings: new ClientSettings(files.map(layerAt), environment.variables) };
+    return {
+      files,
+      settings: new ClientSettings(files.flatMap(layerAt), environment.variables),
+    };
   });
   const [ownFolder, reports] = [projectsFolder(environment), reportFolder(environment)];
   return (session, fresh) => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../../io/environment.ts';
 import { gitRootOf } from '../../io/files.ts';
+import { rememberByText } from '../../session/remember.ts';
 import { type Fields, fieldsOf, textsOf } from '../../text/json-values.ts';
 import { configFolder, managedFolder } from './paths.ts';
 
@@ -21,6 +22,9 @@ export function settingsFiles(environment: Environment, project: string | null):
   ];
 }
 
+const valueAt = (layer: Fields, keys: readonly string[]) =>
+  keys.reduce<unknown>((value, key) => fieldsOf(value)[key], layer);
+
 /** The client's settings and environment variables, looked up in their order of precedence. */
 export class ClientSettings {
   readonly layers: readonly Fields[];
@@ -32,7 +36,11 @@ export class ClientSettings {
   }
 
   get(...keys: string[]): unknown {
-    return this.#inEachLayer(keys).find((value) => value !== undefined);
+    for (const layer of this.layers) {
+      const value = valueAt(layer, keys);
+      if (value !== undefined) return value;
+    }
+    return undefined;
   }
 
   /** Lists add up across the layers. */
@@ -46,14 +54,14 @@ export class ClientSettings {
   }
 
   #inEachLayer(keys: readonly string[]): unknown[] {
-    return this.layers.map((layer) => keys.reduce<unknown>((value, key) => fieldsOf(value)[key], layer));
+    return this.layers.map((layer) => valueAt(layer, keys));
   }
 
   /** A variable in a settings file's `env` beats the shell's. */
-  variable(name: string): string {
+  readonly variable = rememberByText((name) => {
     const value = this.get('env', name) ?? this.#shell[name];
     return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
-  }
+  });
 
   isOn(name: string): boolean {
     return /^(1|true|yes|on)$/i.test(this.variable(name));

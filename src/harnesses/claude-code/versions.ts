@@ -1,11 +1,11 @@
-const parts = (version: string) => version.split('.').map((part) => Number.parseInt(part, 10) || 0);
+import { rememberByText } from '../../session/remember.ts';
+
+const rankOf = rememberByText((version) =>
+  [0, 1, 2].reduce((rank, index) => rank * 1e5 + (Number.parseInt(version.split('.')[index] ?? '', 10) || 0), 0),
+);
 
 /** An unknown version counts as the oldest. */
-export function isAtLeast(version: string | null, floor: string): boolean {
-  const own = parts(version ?? '');
-  const differences = parts(floor).map((part, index) => (own[index] ?? 0) - part);
-  return (differences.find((difference) => difference !== 0) ?? 0) >= 0;
-}
+export const isAtLeast = (version: string | null, floor: string): boolean => rankOf(version ?? '') >= rankOf(floor);
 
 /** The first clients seen with each behaviour. */
 export const SINCE = {
