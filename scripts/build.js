@@ -8,9 +8,9 @@ const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
 
 const ENTRIES = {
-  cli: 'src/cli/cli.ts',
-  statusline: 'src/cli/statusline.ts',
-  'scan-worker': 'src/catalogue/scan-worker.ts',
+  cli: 'src/commands/cli.ts',
+  statusline: 'src/commands/statusline/run.ts',
+  'scan-worker': 'src/catalogue/index/scan-worker.ts',
 };
 
 /** Those of src/text/libraries.ts. */
@@ -27,9 +27,9 @@ const LIBRARIES = [
 
 /** What the live view uses in place of what Ink imports. Ink loads its developer tools only on request. */
 const INK_STAND_INS = {
-  './output.js': 'src/ui/ink/output.ts',
-  './devtools.js': 'src/ui/ink/devtools.ts',
-  'string-width': 'src/ui/ink/string-width.ts',
+  './output.js': 'src/tui/ink/output.ts',
+  './devtools.js': 'src/tui/ink/devtools.ts',
+  'string-width': 'src/tui/ink/string-width.ts',
 };
 
 const inkStandIns = {
@@ -80,7 +80,7 @@ const results = await Promise.all([
   // Ink's layout engine awaits at the top level, which only an ES module can.
   build({
     ...common,
-    entryPoints: { live: 'src/cli/live.ts' },
+    entryPoints: { live: 'src/commands/live/run.ts' },
     format: 'esm',
     outExtension: { '.js': '.mjs' },
     // The layout engine would load Node's whole HTTP client just to see that fetch is there.

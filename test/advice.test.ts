@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Alerts } from '../src/store/alerts.ts';
+import { Alerts } from '../src/live/alerts.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { reportOn } from './support/run.ts';
 import { put } from './support/scratch.ts';

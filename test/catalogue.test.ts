@@ -1,7 +1,7 @@
 import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { filesUnder } from '../src/io/files.ts';
+import { filesUnder } from '../src/platform/files.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
 import { GeminiLog } from './support/gemini-log.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { demoBursts } from '../src/demo/story.ts';
-import { lineText } from '../src/draw/line.ts';
-import { isFailure } from '../src/io/failure.ts';
+import { isFailure } from '../src/platform/failure.ts';
+import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog, T0 } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
 import { audit, skill } from './support/config.ts';

@@ -1,10 +1,10 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { surroundingsOf } from '../src/harnesses/subject.ts';
-import { reportJson } from '../src/report/json.ts';
-import { describeContext } from '../src/session/context.ts';
-import { overviewAt } from '../src/session/overview.ts';
+import { describeContext } from '../src/analysis/context.ts';
+import { overviewAt } from '../src/analysis/overview.ts';
+import { reportJson } from '../src/commands/report/json.ts';
+import { surroundingsOf } from '../src/reading/loaded-session.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { invocationFor, reportOn, transcriptAt } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reportJson } from '../src/report/json.ts';
-import { viewedOverview } from '../src/store/selectors.ts';
+import { reportJson } from '../src/commands/report/json.ts';
+import { viewedOverview } from '../src/live/selectors.ts';
 import { reportOn } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
 import { screenOf } from './support/screen.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { review } from '../src/cli/report.ts';
-import { lineText } from '../src/draw/line.ts';
-import { paint } from '../src/draw/paint.ts';
-import { reportLines } from '../src/report/text.ts';
+import { review } from '../src/commands/report/run.ts';
+import { reportLines } from '../src/commands/report/text.ts';
+import { lineText } from '../src/render/primitives/line.ts';
+import { paint } from '../src/render/primitives/paint.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { screenOf, withEveryView } from './support/screen.ts';
 import { anyLog } from './support/sessions.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { paint } from '../src/draw/paint.ts';
-import { VIEWS } from '../src/ui/views/index.ts';
+import { paint } from '../src/render/primitives/paint.ts';
+import { VIEWS } from '../src/tui/views/index.ts';
 import { screenOf, withEveryView } from './support/screen.ts';
 import { demoLog } from './support/tours.ts';
 

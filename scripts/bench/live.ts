@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { orElse } from '../../src/io/files.ts';
+import { orElse } from '../../src/platform/files.ts';
 import { formatTokens } from '../../src/text/format.ts';
 import { Terminal } from '../../test/support/terminal.ts';
 import { appendRequest } from './input.ts';

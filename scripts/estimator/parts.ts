@@ -1,6 +1,6 @@
 import type { Harness } from '../../src/harnesses/harness.ts';
-import { Itemising } from '../../src/harnesses/itemising.ts';
-import type { NamedPart } from '../../src/harnesses/parts.ts';
+import type { NamedPart } from '../../src/harnesses/shared/parts.ts';
+import { Itemising } from '../../src/reading/itemising.ts';
 import type { Emit, SessionEvent } from '../../src/session/events.ts';
 
 /** Reads a transcript, and shows each part, with its text, just before it becomes an item. */

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { claudeCode } from '../../src/harnesses/claude-code/index.ts';
-import type { NamedPart } from '../../src/harnesses/parts.ts';
+import type { NamedPart } from '../../src/harnesses/shared/parts.ts';
 import { resolveModel } from '../../src/models/resolve.ts';
 import type { Item } from '../../src/session/events.ts';
 import { Session } from '../../src/session/session.ts';

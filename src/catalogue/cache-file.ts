@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
-import { orElse, withFile } from '../io/files.ts';
-import { writeCacheFile } from '../io/own-cache.ts';
+import { orElse, withFile } from '../platform/files.ts';
+import { writeCacheFile } from '../platform/own-cache.ts';
 
 /**
  * A checksum of the rest of the head; the lengths of the numbers and the JSON; a checksum of the annex.

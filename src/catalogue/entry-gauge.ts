@@ -1,14 +1,14 @@
+import { describeContext } from '../analysis/context.ts';
+import { type Gauge, type Rules, readGauge } from '../analysis/gauge.ts';
+import type { Policy } from '../analysis/policy.ts';
+import { sizeRewoundTo } from '../analysis/present.ts';
+import { remember } from '../collections/memoize.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
-import { foldPresent } from '../harnesses/present-fold.ts';
-import type { Invocation } from '../harnesses/subject.ts';
-import { orElse } from '../io/files.ts';
-import { describeContext } from '../session/context.ts';
-import { type Gauge, type Rules, readGauge } from '../session/gauge.ts';
-import type { Policy } from '../session/policy.ts';
-import { sizeRewoundTo } from '../session/present.ts';
-import { remember } from '../session/remember.ts';
-import { hasPromptOfSize } from './calls.ts';
-import type { IndexEntry } from './entry.ts';
+import { orElse } from '../platform/files.ts';
+import type { Invocation } from '../reading/loaded-session.ts';
+import { foldPresent } from '../reading/present-fold.ts';
+import { hasPromptOfSize } from './index/calls.ts';
+import type { IndexEntry } from './index/entry.ts';
 
 /** The rules in force for each of many sessions, with the clients' files read once. */
 export function rulesReader({

@@ -1,13 +1,13 @@
+import { type Cause, extraCost } from '../analysis/cache/misses.ts';
+import { usageCost } from '../analysis/cost/bill.ts';
+import type { Rules } from '../analysis/gauge.ts';
+import { pricesFor } from '../analysis/preferences.ts';
+import { zonesFor } from '../analysis/zones.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
-import type { Invocation } from '../harnesses/subject.ts';
-import { usageCost } from '../session/cost.ts';
-import type { Rules } from '../session/gauge.ts';
-import { type Cause, extraCost } from '../session/misses.ts';
-import { pricesFor } from '../session/preferences.ts';
-import { zonesFor } from '../session/zones.ts';
-import { forEachCall, repeatedIds } from './calls.ts';
-import type { IndexEntry } from './entry.ts';
+import type { Invocation } from '../reading/loaded-session.ts';
 import { rulesReader } from './entry-gauge.ts';
+import { forEachCall, repeatedIds } from './index/calls.ts';
+import type { IndexEntry } from './index/entry.ts';
 import type { Listed } from './listing.ts';
 import { readTitle } from './titles.ts';
 

@@ -1,9 +1,9 @@
-import { bestCandidate } from '../harnesses/choose-session.ts';
 import type { Harness } from '../harnesses/harness.ts';
-import { cacheFolder, type Environment } from '../io/environment.ts';
-import { FileCensus } from '../io/file-census.ts';
-import { IndexFolder } from './index-folder.ts';
-import { refreshIfReadable } from './refresh.ts';
+import { cacheFolder, type Environment } from '../platform/environment.ts';
+import { FileCensus } from '../platform/file-census.ts';
+import { bestCandidate } from '../reading/choose-session.ts';
+import { IndexFolder } from './index/index-folder.ts';
+import { refreshIfReadable } from './index/refresh.ts';
 
 /** The model of the working folder's last session. */
 export function lastModel(harness: Harness, environment: Environment): string | null {

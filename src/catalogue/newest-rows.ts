@@ -1,6 +1,6 @@
-import type { Invocation } from '../harnesses/subject.ts';
+import type { Invocation } from '../reading/loaded-session.ts';
+import { SessionIndex, type UpdateOptions } from './index/session-index.ts';
 import { hereTest, listSessions } from './listing.ts';
-import { SessionIndex, type UpdateOptions } from './session-index.ts';
 import { countUnreadable, type SessionRow, sessionRows } from './session-rows.ts';
 
 export interface NewestRows {

@@ -1,15 +1,15 @@
-import type { Invocation } from '../harnesses/subject.ts';
-import { type CacheClock, cacheStatus } from '../session/cache.ts';
-import { type Bill, callCost } from '../session/cost.ts';
-import type { Gauge } from '../session/gauge.ts';
-import { groupBy } from '../session/group-by.ts';
-import type { Preferences } from '../session/preferences.ts';
-import { once } from '../session/remember.ts';
-import { forEachCall } from './calls.ts';
-import type { IndexEntry } from './entry.ts';
+import { type CacheClock, cacheStatus } from '../analysis/cache/status.ts';
+import { type Bill, callCost } from '../analysis/cost/bill.ts';
+import type { Gauge } from '../analysis/gauge.ts';
+import type { Preferences } from '../analysis/preferences.ts';
+import { groupBy } from '../collections/group-by.ts';
+import { once } from '../collections/memoize.ts';
+import type { Invocation } from '../reading/loaded-session.ts';
 import { gaugeOf, rulesReader } from './entry-gauge.ts';
+import { forEachCall } from './index/calls.ts';
+import type { IndexEntry } from './index/entry.ts';
+import type { SessionIndex } from './index/session-index.ts';
 import type { Listed, Listing } from './listing.ts';
-import type { SessionIndex } from './session-index.ts';
 import { readTitle } from './titles.ts';
 
 export interface RowFigures

@@ -1,18 +1,18 @@
+import type { Situation } from '../analysis/advice/rules.ts';
+import { describeContext } from '../analysis/context.ts';
+import { openingSizes, type Rules, readGauge } from '../analysis/gauge.ts';
+import { situationAt } from '../analysis/overview.ts';
+import type { Preferences } from '../analysis/preferences.ts';
+import { presentMoment } from '../analysis/present.ts';
 import type { StatusInput } from '../harnesses/harness.ts';
-import { foldPresent } from '../harnesses/present-fold.ts';
-import { cacheFolder, type Environment } from '../io/environment.ts';
-import { orElse } from '../io/files.ts';
-import type { Situation } from '../session/advice.ts';
-import { describeContext } from '../session/context.ts';
-import { openingSizes, type Rules, readGauge } from '../session/gauge.ts';
-import { situationAt } from '../session/overview.ts';
-import type { Preferences } from '../session/preferences.ts';
-import { presentMoment } from '../session/present.ts';
+import { cacheFolder, type Environment } from '../platform/environment.ts';
+import { orElse } from '../platform/files.ts';
+import { foldPresent } from '../reading/present-fold.ts';
 import { Session } from '../session/session.ts';
 import { mayBeRewound } from './entry-gauge.ts';
-import { IndexFolder } from './index-folder.ts';
-import { refreshIfReadable } from './refresh.ts';
-import { openLog } from './scan.ts';
+import { IndexFolder } from './index/index-folder.ts';
+import { refreshIfReadable } from './index/refresh.ts';
+import { openLog } from './index/scan.ts';
 
 function byFold(input: StatusInput, rules: Rules, now: number): Situation {
   const { harness, key } = input.session;

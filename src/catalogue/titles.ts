@@ -1,6 +1,6 @@
 import type { SessionRef } from '../harnesses/harness.ts';
-import { recordAt } from '../harnesses/itemising.ts';
-import type { IndexEntry } from './entry.ts';
+import { recordAt } from '../reading/itemising.ts';
+import type { IndexEntry } from './index/entry.ts';
 
 /** A title is conversation text, so the index keeps only its place, and the scanner is shown that record again. */
 export function readTitle({ harness, key }: SessionRef, { identity: { titleAt } }: IndexEntry): string {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Environment } from '../io/environment.ts';
-import { cacheFolder } from '../io/environment.ts';
+import type { Environment } from '../platform/environment.ts';
+import { cacheFolder } from '../platform/environment.ts';
 import { digestOf } from '../text/digest.ts';
 import { countExactly } from '../tokens/exact.ts';
 import { loadCache, saveCache } from './cache-file.ts';

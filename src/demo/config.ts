@@ -1,4 +1,4 @@
-import type { ConfigEntry, ResolvedConfig } from '../audit/config.ts';
+import type { ConfigEntry, ResolvedConfig } from '../config/config.ts';
 import { DEMO_FOLDER } from './recorder.ts';
 
 export const MEMORY_SIZES = { 'CLAUDE.md': 3100, 'docs/conventions.md': 1700, '.claude/rules/testing.md': 1150 };

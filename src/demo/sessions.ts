@@ -1,6 +1,6 @@
+import { cacheClock } from '../analysis/cache/status.ts';
+import { zoneAt, zonesFor } from '../analysis/zones.ts';
 import type { SessionRow } from '../catalogue/session-rows.ts';
-import { cacheClock } from '../session/cache.ts';
-import { zoneAt, zonesFor } from '../session/zones.ts';
 
 const CLAUDE = {
   harness: { id: 'claude-code', name: 'Claude Code' },

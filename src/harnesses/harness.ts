@@ -1,12 +1,12 @@
-import type { Environment } from '../io/environment.ts';
-import type { FileCensus } from '../io/file-census.ts';
+import type { CacheRule, Policy } from '../analysis/policy.ts';
+import type { Resolver } from '../config/resolver.ts';
+import type { Environment } from '../platform/environment.ts';
+import type { FileCensus } from '../platform/file-census.ts';
 import type { Emit, ScanEvent } from '../session/events.ts';
-import type { CacheRule, Policy } from '../session/policy.ts';
 import type { Standing } from '../session/request-log.ts';
 import type { Abridger, Source } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
-import type { Resolver } from './config/resolver.ts';
-import type { Itemiser } from './parts.ts';
+import type { Itemiser } from './shared/parts.ts';
 
 export interface FoundSession {
   id: string;

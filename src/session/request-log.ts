@@ -1,6 +1,6 @@
+import { OutOfReach } from '../collections/recall.ts';
 import type { RecordPlace } from '../sources/source.ts';
 import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
-import { OutOfReach } from './recall.ts';
 import type { Change, LoggedRequest, WindowEvidence } from './request.ts';
 import { evidenceIn, newProof, notePrompt, noteSetup, type WindowProof } from './window-proof.ts';
 

@@ -1,5 +1,5 @@
 import type { Item, RequestFacts, ResponseFacts, Setup } from './events.ts';
-import type { WindowState } from './window-state.ts';
+import type { WindowState } from './ledger/window-state.ts';
 
 /** What bears on the size of the window: the client's set-up, and the most that the whole session shows to fit. */
 export interface WindowEvidence {

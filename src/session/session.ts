@@ -1,13 +1,13 @@
 import { resolveModel } from '../models/resolve.ts';
 import type { Tokenizer } from '../tokens/estimate.ts';
-import type { Entry } from './entries.ts';
 import type { Item, SessionEvent } from './events.ts';
-import { Ledger } from './ledger.ts';
-import { sizePending } from './pending.ts';
+import type { Entry } from './ledger/entries.ts';
+import { Ledger } from './ledger/ledger.ts';
+import { sizePending } from './ledger/pending.ts';
+import type { WindowState } from './ledger/window-state.ts';
 import type { Request } from './request.ts';
 import { newLogState, RequestLog, type Standing } from './request-log.ts';
 import { evidenceIn } from './window-proof.ts';
-import type { WindowState } from './window-state.ts';
 
 /** A standing with the items that were in the window then. */
 export interface Moment extends Standing<Request> {

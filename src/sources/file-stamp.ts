@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { statIfAny } from '../io/files.ts';
+import { statIfAny } from '../platform/files.ts';
 import type { Stamp } from './source.ts';
 
 export const changeToken = ({ size, ctimeMs, ino }: Stats): string => `${size} ${ctimeMs} ${ino}`;

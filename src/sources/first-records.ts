@@ -1,4 +1,4 @@
-import { orElse } from '../io/files.ts';
+import { orElse } from '../platform/files.ts';
 import type { Fields } from '../text/json-values.ts';
 import type { Source } from './source.ts';
 

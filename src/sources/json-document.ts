@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { FileError } from '../io/failure.ts';
-import { decode, orElse, withFile } from '../io/files.ts';
+import { FileError } from '../platform/failure.ts';
+import { decode, orElse, withFile } from '../platform/files.ts';
 import { type Fields, parseFields } from '../text/json-values.ts';
 import { changeToken, fileStamp } from './file-stamp.ts';
 import type { ReadOutcome, RecordHandler, RecordStream, Source } from './source.ts';

@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import { decode, orElse, withFile } from '../io/files.ts';
+import { decode, orElse, withFile } from '../platform/files.ts';
 import { jsonDocument } from './json-document.ts';
 import { jsonLines } from './json-lines.ts';
 import type { Source } from './source.ts';

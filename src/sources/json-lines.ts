@@ -1,5 +1,5 @@
 import { readSync, type Stats } from 'node:fs';
-import { decode, orElse, withFile } from '../io/files.ts';
+import { decode, orElse, withFile } from '../platform/files.ts';
 import { digestOf } from '../text/digest.ts';
 import { type Fields, parseFields } from '../text/json-values.ts';
 import { fileStamp } from './file-stamp.ts';

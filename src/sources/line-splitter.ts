@@ -1,4 +1,4 @@
-import { decode } from '../io/files.ts';
+import { decode } from '../platform/files.ts';
 import { parseFields } from '../text/json-values.ts';
 import type { Abridger, RecordHandler } from './source.ts';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findingsOf } from '../../src/audit/findings.ts';
 import { lastModel } from '../../src/catalogue/last-model.ts';
-import { resolveConfig } from '../../src/harnesses/config/index.ts';
-import { HARNESSES } from '../../src/harnesses/index.ts';
+import { resolveConfig } from '../../src/catalogue/session-config.ts';
+import { findingsOf } from '../../src/config/findings.ts';
+import { HARNESSES } from '../../src/harnesses/registry.ts';
 import { plant, scratchFolder } from './scratch.ts';
 
 export const skill = (description, more = '', body = 'Do it.\n') =>

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { review } from '../../src/cli/report.ts';
-import { HARNESSES } from '../../src/harnesses/index.ts';
-import { surroundingsOf } from '../../src/harnesses/subject.ts';
-import { Transcript } from '../../src/harnesses/transcript.ts';
-import { reportJson } from '../../src/report/json.ts';
+import { reportJson } from '../../src/commands/report/json.ts';
+import { review } from '../../src/commands/report/run.ts';
+import { HARNESSES } from '../../src/harnesses/registry.ts';
+import { surroundingsOf } from '../../src/reading/loaded-session.ts';
+import { Transcript } from '../../src/reading/transcript.ts';
 import { jsonFile } from '../../src/sources/json-file.ts';
 import { scratchFile } from './scratch.ts';
 import { BIN } from './terminal.ts';

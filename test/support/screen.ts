@@ -1,11 +1,11 @@
+import { summariseSubagent } from '../../src/analysis/subagent.ts';
 import { demoConfig } from '../../src/demo/config.ts';
 import { demoSessions } from '../../src/demo/sessions.ts';
-import { lineText } from '../../src/draw/line.ts';
-import { summariseSubagent } from '../../src/session/subagent.ts';
-import { FileFeed } from '../../src/store/file-feed.ts';
-import { createAppStore } from '../../src/store/store.ts';
-import { press } from '../../src/ui/keymap.ts';
-import { screenLines } from '../../src/ui/screen.ts';
+import { FileFeed } from '../../src/live/session-monitor.ts';
+import { createAppStore } from '../../src/live/store.ts';
+import { lineText } from '../../src/render/primitives/line.ts';
+import { press } from '../../src/tui/keymap.ts';
+import { screenLines } from '../../src/tui/screen.ts';
 import { invocationFor, transcriptAt } from './run.ts';
 import { scratchFile } from './scratch.ts';
 

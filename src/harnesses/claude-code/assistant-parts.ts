@@ -2,8 +2,8 @@ import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
-import { serverOf } from '../owners.ts';
-import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../parts.ts';
+import { serverOf } from '../shared/owners.ts';
+import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
 
 const PATH_KEYS = ['file_path', 'notebook_path'];
 const SUBJECT_KEYS = ['command', 'pattern', 'url', 'query', 'skill', 'description', 'subject', 'path'];

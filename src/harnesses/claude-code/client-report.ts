@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path';
-import { cacheFolder, type Environment } from '../../io/environment.ts';
-import { namesIn, readFieldsIfAny, statIfAny } from '../../io/files.ts';
-import { removeCacheFile, writeCacheFile } from '../../io/own-cache.ts';
-import type { ClientCache } from '../../session/policy.ts';
+import type { ClientCache } from '../../analysis/policy.ts';
+import { cacheFolder, type Environment } from '../../platform/environment.ts';
+import { namesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
+import { removeCacheFile, writeCacheFile } from '../../platform/own-cache.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { promptUsage } from './usage.ts';

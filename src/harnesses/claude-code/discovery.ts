@@ -1,14 +1,14 @@
 import { basename, join, sep } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
-import type { FileCensus } from '../../io/file-census.ts';
-import { filesUnder, namesIn, realPath, statIfAny } from '../../io/files.ts';
+import type { Environment } from '../../platform/environment.ts';
+import type { FileCensus } from '../../platform/file-census.ts';
+import { filesUnder, namesIn, realPath, statIfAny } from '../../platform/files.ts';
 import { firstRecords } from '../../sources/first-records.ts';
 import { jsonLines } from '../../sources/json-lines.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import type { Candidate, FoundSession, ListedKey, Survey } from '../harness.ts';
-import { NEWEST_SURVEYED, projectFolders } from '../project-folders.ts';
+import { NEWEST_SURVEYED, projectFolders } from '../shared/project-folders.ts';
 import { projectKey, projectsFolder, registryFolder } from './paths.ts';
-import { readRegistry } from './registry.ts';
+import { readRegistry } from './running-sessions.ts';
 import { isAgentFile } from './subagent-files.ts';
 
 const EXTENSION = '.jsonl';

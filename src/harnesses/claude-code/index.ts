@@ -6,7 +6,7 @@ import { claudeCodeConfig } from './config/index.ts';
 import { findById, list, survey } from './discovery.ts';
 import { ClaudeCodeItemiser } from './itemiser.ts';
 import { CACHE_RULE, policies } from './policy.ts';
-import { readRegistry } from './registry.ts';
+import { readRegistry } from './running-sessions.ts';
 import { ClaudeCodeScanner } from './scanner.ts';
 import { subagentsOf } from './subagent-files.ts';
 

@@ -1,11 +1,11 @@
 import type { ContentEvent } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
-import { type Itemiser, numbered, type Part, type Parts } from '../parts.ts';
+import { type Itemiser, numbered, type Part, type Parts } from '../shared/parts.ts';
 import { assistantPart } from './assistant-parts.ts';
 import { attachmentParts } from './attachment-parts.ts';
-import { shapeOfRequest, shapeOfSnapshot, systemParts, toolParts } from './frame-parts.ts';
 import { blocksOf } from './parts.ts';
+import { shapeOfRequest, shapeOfSnapshot, systemParts, toolParts } from './preamble-parts.ts';
 import { userParts, userTextPart } from './user-parts.ts';
 
 /** Takes Claude Code's rows apart. It remembers calls until their results come. */

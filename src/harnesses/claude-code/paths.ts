@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
+import type { Environment } from '../../platform/environment.ts';
 
 export function configFolder({ home, cwd, variables }: Environment): string {
   return variables.CLAUDE_CONFIG_DIR ? resolve(cwd, variables.CLAUDE_CONFIG_DIR) : join(home, '.claude');

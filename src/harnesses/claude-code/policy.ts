@@ -1,8 +1,8 @@
-import type { Environment } from '../../io/environment.ts';
-import { liesIn, readFieldsIfAny, statIfAny } from '../../io/files.ts';
+import type { CacheRule, Policy } from '../../analysis/policy.ts';
+import { rememberByText } from '../../collections/memoize.ts';
+import type { Environment } from '../../platform/environment.ts';
+import { liesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
 import type { Setup } from '../../session/events.ts';
-import type { CacheRule, Policy } from '../../session/policy.ts';
-import { rememberByText } from '../../session/remember.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { isFields } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';

@@ -1,5 +1,5 @@
+import { OutOfReach, Recall, type SavedRecall } from '../../collections/recall.ts';
 import type { Emit } from '../../session/events.ts';
-import { OutOfReach, Recall, type SavedRecall } from '../../session/recall.ts';
 import { digestOf } from '../../text/digest.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId } from '../../text/plain-text.ts';

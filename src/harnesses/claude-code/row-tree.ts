@@ -1,4 +1,4 @@
-import { Recall, type SavedRecall } from '../../session/recall.ts';
+import { Recall, type SavedRecall } from '../../collections/recall.ts';
 import { digestOf } from '../../text/digest.ts';
 import { textOf } from '../../text/json-values.ts';
 import type { Row } from './row.ts';

@@ -1,10 +1,10 @@
+import { Recall, type SavedRecall } from '../../collections/recall.ts';
 import type { PrefixChange } from '../../session/events.ts';
-import { Recall, type SavedRecall } from '../../session/recall.ts';
 import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, textOf, textsOf, timeOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
-import { compareFingerprints, type Fingerprint, systemFingerprint, toolFingerprint } from '../prefix-change.ts';
-import type { Shape } from './frame-parts.ts';
+import { compareFingerprints, type Fingerprint, systemFingerprint, toolFingerprint } from '../shared/prefix-change.ts';
+import type { Shape } from './preamble-parts.ts';
 
 /** A recorded system prompt and tool list. Each is written once, and may be returned to. */
 export interface Prefix {

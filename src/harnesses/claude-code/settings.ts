@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
-import { gitRootOf } from '../../io/files.ts';
-import { rememberByText } from '../../session/remember.ts';
+import { rememberByText } from '../../collections/memoize.ts';
+import type { Environment } from '../../platform/environment.ts';
+import { gitRootOf } from '../../platform/files.ts';
 import { type Fields, fieldsOf, textsOf } from '../../text/json-values.ts';
 import { configFolder, managedFolder } from './paths.ts';
 

@@ -1,5 +1,5 @@
-import type { Environment } from '../../io/environment.ts';
 import { isSameModel } from '../../models/resolve.ts';
+import type { Environment } from '../../platform/environment.ts';
 import type { ScanEvent } from '../../session/events.ts';
 import type { Standing } from '../../session/request-log.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';

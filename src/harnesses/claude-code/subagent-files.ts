@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { filesUnder, namesIn, readFieldsIfAny } from '../../io/files.ts';
+import { filesUnder, namesIn, readFieldsIfAny } from '../../platform/files.ts';
 import { jsonLines } from '../../sources/json-lines.ts';
 import { textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';

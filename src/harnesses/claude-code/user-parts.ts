@@ -1,8 +1,8 @@
 import type { Category } from '../../session/categories.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
-import { ownedBy, serverOf } from '../owners.ts';
-import type { Part } from '../parts.ts';
+import { ownedBy, serverOf } from '../shared/owners.ts';
+import type { Part } from '../shared/parts.ts';
 import { blocksOf, contentOf } from './parts.ts';
 
 /** What the client itself writes into user messages, known by how it opens. */

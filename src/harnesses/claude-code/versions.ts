@@ -1,4 +1,4 @@
-import { rememberByText } from '../../session/remember.ts';
+import { rememberByText } from '../../collections/memoize.ts';
 
 const rankOf = rememberByText((version) =>
   [0, 1, 2].reduce((rank, index) => rank * 1e5 + (Number.parseInt(version.split('.')[index] ?? '', 10) || 0), 0),

@@ -1,10 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import type { Budget, ConfigEntry } from '../../audit/config.ts';
-import { ancestorsOf, filesUnder } from '../../io/files.ts';
-import { formatTokens } from '../../text/format.ts';
-import { countOf, type Fields, fieldsOf, isFields, listOf, textOf, textsOf } from '../../text/json-values.ts';
-import { toLabel } from '../../text/plain-text.ts';
-import type { ConfigFiles } from '../config/config-files.ts';
+import type { Budget, ConfigEntry } from '../../config/config.ts';
+import type { ConfigFiles } from '../../config/config-files.ts';
 import {
   type Count,
   chooseModel,
@@ -14,8 +10,12 @@ import {
   memoryEntry,
   notLoaded,
   type Resolver,
-} from '../config/resolver.ts';
-import { checkAgainstSpec, readSkillFile, SKILL_FILE, skillEntry } from '../config/skill-file.ts';
+} from '../../config/resolver.ts';
+import { checkAgainstSpec, readSkillFile, SKILL_FILE, skillEntry } from '../../config/skill-file.ts';
+import { ancestorsOf, filesUnder } from '../../platform/files.ts';
+import { formatTokens } from '../../text/format.ts';
+import { countOf, type Fields, fieldsOf, isFields, listOf, textOf, textsOf } from '../../text/json-values.ts';
+import { toLabel } from '../../text/plain-text.ts';
 import { codexHome } from './paths.ts';
 import { profileOf, USABLE_SHARE, USUAL_WINDOW } from './policy.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
-import type { FileCensus } from '../../io/file-census.ts';
-import { namesIn, orElse, realPath, statIfAny } from '../../io/files.ts';
+import type { Environment } from '../../platform/environment.ts';
+import type { FileCensus } from '../../platform/file-census.ts';
+import { namesIn, orElse, realPath, statIfAny } from '../../platform/files.ts';
 import { jsonLines } from '../../sources/json-lines.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import type {
@@ -14,7 +14,7 @@ import type {
   SubagentKey,
   Survey,
 } from '../harness.ts';
-import { projectFolders } from '../project-folders.ts';
+import { projectFolders } from '../shared/project-folders.ts';
 import { codexHome, isRollout, rolloutsIn, rolloutsNear, threadIdOf } from './paths.ts';
 import { parentOf } from './thread.ts';
 

@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
-import type { Part } from '../parts.ts';
+import type { Part } from '../shared/parts.ts';
 import { messageParts } from './message-parts.ts';
 import { callPart, outputPart, toolParts } from './tool-parts.ts';
 

@@ -1,6 +1,6 @@
 import type { ContentEvent } from '../../session/events.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
-import { type Itemiser, type NamedPart, numbered, type Part, type Parts } from '../parts.ts';
+import { type Itemiser, type NamedPart, numbered, type Part, type Parts } from '../shared/parts.ts';
 import { ItemParts, thinkingPart } from './item-parts.ts';
 import { searchResultsPart, toolName, toolParts } from './tool-parts.ts';
 

@@ -2,8 +2,8 @@ import type { Category } from '../../session/categories.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
-import { listedName, listingOwners, serverOf } from '../owners.ts';
-import type { Part } from '../parts.ts';
+import { listedName, listingOwners, serverOf } from '../shared/owners.ts';
+import type { Part } from '../shared/parts.ts';
 
 /** Current clients label each part; older files have only how it opens. */
 const INJECTED: [kind: string, opening: RegExp, Category, label: string][] = [

@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
-import { ancestorsOf, filesUnder } from '../../io/files.ts';
+import type { Environment } from '../../platform/environment.ts';
+import { ancestorsOf, filesUnder } from '../../platform/files.ts';
 
 const STORES = ['sessions', 'archived_sessions'];
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
-import { liesIn, orElse, readText } from '../../io/files.ts';
-import type { CacheRule, Policy } from '../../session/policy.ts';
-import { rememberByText } from '../../session/remember.ts';
+import type { CacheRule, Policy } from '../../analysis/policy.ts';
+import { rememberByText } from '../../collections/memoize.ts';
+import type { Environment } from '../../platform/environment.ts';
+import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { library } from '../../text/libraries.ts';
 import type { SessionPlace } from '../harness.ts';

@@ -1,5 +1,5 @@
-import { orElse } from '../../io/files.ts';
 import { resolveModel } from '../../models/resolve.ts';
+import { orElse } from '../../platform/files.ts';
 import type { ContentEvent, Emit, Setup } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
 import { jsonLines } from '../../sources/json-lines.ts';
@@ -8,7 +8,7 @@ import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, listOf, textOf, timeOf } from '../../text/json-values.ts';
 import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
-import { compareFingerprints, type Fingerprint } from '../prefix-change.ts';
+import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
 import { isFromModel, promptIn } from './item-parts.ts';
 import { rolloutsNear } from './paths.ts';
 import { type ResponseState, Responses } from './responses.ts';

@@ -3,9 +3,9 @@ import type { Action } from '../../session/events.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
-import { ownedBy, serverOf } from '../owners.ts';
-import type { NamedPart } from '../parts.ts';
-import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../parts.ts';
+import { ownedBy, serverOf } from '../shared/owners.ts';
+import type { NamedPart } from '../shared/parts.ts';
+import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
 import { imagePart } from './message-parts.ts';
 
 /** Codex has no tool for reading: it prints a file, or a stretch of one, with a command. */

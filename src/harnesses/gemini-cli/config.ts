@@ -1,10 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
-import type { ConfigEntry } from '../../audit/config.ts';
-import { ancestorsOf, gitRootOf, isInside, realPath } from '../../io/files.ts';
-import { type Fields, fieldsOf, isFields, textOf, textsOf } from '../../text/json-values.ts';
-import { toLabel } from '../../text/plain-text.ts';
-import type { ConfigFiles } from '../config/config-files.ts';
-import { nestedFiles } from '../config/nested-files.ts';
+import type { ConfigEntry } from '../../config/config.ts';
+import type { ConfigFiles } from '../../config/config-files.ts';
+import { nestedFiles } from '../../config/nested-files.ts';
 import {
   chooseModel,
   estimateFor,
@@ -13,8 +10,11 @@ import {
   memoryEntry,
   notLoaded,
   type Resolver,
-} from '../config/resolver.ts';
-import { checkAgainstSpec, readSkillFile, shadow, skillEntry, skillPathsIn } from '../config/skill-file.ts';
+} from '../../config/resolver.ts';
+import { checkAgainstSpec, readSkillFile, shadow, skillEntry, skillPathsIn } from '../../config/skill-file.ts';
+import { ancestorsOf, gitRootOf, isInside, realPath } from '../../platform/files.ts';
+import { type Fields, fieldsOf, isFields, textOf, textsOf } from '../../text/json-values.ts';
+import { toLabel } from '../../text/plain-text.ts';
 import { geminiFolder } from './discovery.ts';
 import { windowOf } from './policy.ts';
 

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from 'node:path';
-import type { Environment } from '../../io/environment.ts';
-import type { FileCensus } from '../../io/file-census.ts';
-import { filesUnder, namesIn, orElse, readFieldsIfAny, readText, statIfAny } from '../../io/files.ts';
+import type { Environment } from '../../platform/environment.ts';
+import type { FileCensus } from '../../platform/file-census.ts';
+import { filesUnder, namesIn, orElse, readFieldsIfAny, readText, statIfAny } from '../../platform/files.ts';
 import { jsonFile } from '../../sources/json-file.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import type { Candidate, FoundSession, ListedKey, SessionPlace, SubagentKey, Survey } from '../harness.ts';
-import { NEWEST_SURVEYED, projectFolders } from '../project-folders.ts';
+import { NEWEST_SURVEYED, projectFolders } from '../shared/project-folders.ts';
 
 /** The variable stands for the home folder, not for the client's own. */
 export const geminiFolder = ({ home, variables }: Environment): string =>

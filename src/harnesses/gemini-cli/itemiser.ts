@@ -1,7 +1,7 @@
 import type { ContentEvent } from '../../session/events.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toId } from '../../text/plain-text.ts';
-import type { Itemiser, NamedPart, Parts } from '../parts.ts';
+import type { Itemiser, NamedPart, Parts } from '../shared/parts.ts';
 import { MessageParts } from './parts.ts';
 
 /** A record can hold many messages, and each part of one enters the window by itself. */

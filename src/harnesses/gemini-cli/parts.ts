@@ -2,9 +2,9 @@ import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
-import { ownedBy } from '../owners.ts';
-import type { NamedPart } from '../parts.ts';
-import { commandLabel, labelOf, shortPath } from '../parts.ts';
+import { ownedBy } from '../shared/owners.ts';
+import type { NamedPart } from '../shared/parts.ts';
+import { commandLabel, labelOf, shortPath } from '../shared/parts.ts';
 
 export type KeyedPart = NamedPart & { isOpening?: boolean };
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { parseCommentedJson } from '../../io/commented-json.ts';
-import type { Environment } from '../../io/environment.ts';
-import { liesIn, orElse, readText } from '../../io/files.ts';
-import type { CacheRule, Policy } from '../../session/policy.ts';
-import { rememberByText } from '../../session/remember.ts';
+import type { CacheRule, Policy } from '../../analysis/policy.ts';
+import { rememberByText } from '../../collections/memoize.ts';
+import type { Environment } from '../../platform/environment.ts';
+import { liesIn, orElse, readText } from '../../platform/files.ts';
+import { parseCommentedJson } from '../../text/commented-json.ts';
 import { fieldsOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { geminiFolder } from './discovery.ts';

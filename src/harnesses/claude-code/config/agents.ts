@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
-import type { ConfigEntry } from '../../../audit/config.ts';
+import type { ConfigEntry } from '../../../config/config.ts';
+import { wordsOf } from '../../../config/front-matter.ts';
+import { notLoaded } from '../../../config/resolver.ts';
+import { readSkillFile, type SkillFile, shadow, skillEntry } from '../../../config/skill-file.ts';
 import { textOf } from '../../../text/json-values.ts';
-import { wordsOf } from '../../config/front-matter.ts';
-import { notLoaded } from '../../config/resolver.ts';
-import { readSkillFile, type SkillFile, shadow, skillEntry } from '../../config/skill-file.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
 import { markdownAt, nameFromPath } from './skill-sources.ts';

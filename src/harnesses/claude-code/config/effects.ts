@@ -1,4 +1,4 @@
-import type { Change, ConfigKind, Effect } from '../../../audit/config.ts';
+import type { Change, ConfigKind, Effect } from '../../../config/config.ts';
 import { isAtLeast, SINCE } from '../versions.ts';
 
 const RELOAD = '/compact or /clear';

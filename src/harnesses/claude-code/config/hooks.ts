@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { ConfigEntry } from '../../../audit/config.ts';
+import type { ConfigEntry } from '../../../config/config.ts';
+import { notLoaded } from '../../../config/resolver.ts';
 import { digestOf } from '../../../text/digest.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../../text/json-values.ts';
 import { toLabel } from '../../../text/plain-text.ts';
-import { notLoaded } from '../../config/resolver.ts';
 import { SENDS_PLAIN_OUTPUT } from '../attachment-parts.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';

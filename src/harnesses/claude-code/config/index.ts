@@ -1,9 +1,9 @@
+import { type Count, chooseModel, estimateFor, type Resolver } from '../../../config/resolver.ts';
 import { resolveModel } from '../../../models/resolve.ts';
 import { MODELS } from '../../../models/table.ts';
 import { NO_SETUP } from '../../../session/window-proof.ts';
 import { digestOf } from '../../../text/digest.ts';
 import { textOf } from '../../../text/json-values.ts';
-import { type Count, chooseModel, estimateFor, type Resolver } from '../../config/resolver.ts';
 import { LONG_WINDOW, limitsFor } from '../limits.ts';
 import type { ClientSettings } from '../settings.ts';
 import { SINCE } from '../versions.ts';

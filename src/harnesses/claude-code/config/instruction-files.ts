@@ -1,12 +1,11 @@
 import { dirname, extname, join, resolve } from 'node:path';
-import type { ConfigEntry } from '../../../audit/config.ts';
-import { isInside } from '../../../io/files.ts';
+import type { ConfigEntry } from '../../../config/config.ts';
+import { parseDocument, wordsOf } from '../../../config/front-matter.ts';
+import { readMarkdown } from '../../../config/markdown.ts';
+import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
+import { isInside } from '../../../platform/files.ts';
 import { library } from '../../../text/libraries.ts';
 import { toLabel } from '../../../text/plain-text.ts';
-
-import { parseDocument, wordsOf } from '../../config/front-matter.ts';
-import { readMarkdown } from '../../config/markdown.ts';
-import { lineCount, memoryEntry, notLoaded } from '../../config/resolver.ts';
 import type { Project } from './project.ts';
 
 const MOST_HOPS = 4;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { ConfigEntry } from '../../../audit/config.ts';
-import { ancestorsOf } from '../../../io/files.ts';
+import type { ConfigEntry } from '../../../config/config.ts';
+import { mcpEntry, notLoaded } from '../../../config/resolver.ts';
+import { shadow } from '../../../config/skill-file.ts';
+import { ancestorsOf } from '../../../platform/files.ts';
 import { type Fields, fieldsOf, isFields, textsOf } from '../../../text/json-values.ts';
-import { mcpEntry, notLoaded } from '../../config/resolver.ts';
-import { shadow } from '../../config/skill-file.ts';
 import { managedFolder } from '../paths.ts';
 import type { ClientSettings } from '../settings.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';

@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
-import type { ConfigEntry } from '../../../audit/config.ts';
-import { ancestorsOf, orElse, readText } from '../../../io/files.ts';
+import type { ConfigEntry } from '../../../config/config.ts';
+import { parseDocument } from '../../../config/front-matter.ts';
+import { readMarkdown } from '../../../config/markdown.ts';
+import { nestedFiles } from '../../../config/nested-files.ts';
+import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
+import { ancestorsOf, orElse, readText } from '../../../platform/files.ts';
 import { textOf } from '../../../text/json-values.ts';
-import { parseDocument } from '../../config/front-matter.ts';
-import { readMarkdown } from '../../config/markdown.ts';
-import { nestedFiles } from '../../config/nested-files.ts';
-import { lineCount, memoryEntry, notLoaded } from '../../config/resolver.ts';
 import { managedFolder, projectKey } from '../paths.ts';
 import { headingFor, InstructionFiles } from './instruction-files.ts';
 import type { Project } from './project.ts';

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
-import type { ConfigEntry } from '../../../audit/config.ts';
+import type { ConfigEntry } from '../../../config/config.ts';
+import { notLoaded } from '../../../config/resolver.ts';
+import { readSkillFile, skillEntry } from '../../../config/skill-file.ts';
 import { textOf } from '../../../text/json-values.ts';
-import { notLoaded } from '../../config/resolver.ts';
-import { readSkillFile, skillEntry } from '../../config/skill-file.ts';
 import type { Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
 

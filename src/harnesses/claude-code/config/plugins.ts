@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { isInside, realPath } from '../../../io/files.ts';
+import { isInside, realPath } from '../../../platform/files.ts';
 import { type Fields, fieldsOf, listOf, textOf, textsOf } from '../../../text/json-values.ts';
 import { toLabel } from '../../../text/plain-text.ts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { ancestorsOf, gitRootOf, realPath } from '../../../io/files.ts';
+import type { ConfigFiles } from '../../../config/config-files.ts';
+import type { Count } from '../../../config/resolver.ts';
+import { ancestorsOf, gitRootOf, realPath } from '../../../platform/files.ts';
 import { type Fields, fieldsOf } from '../../../text/json-values.ts';
-import type { ConfigFiles } from '../../config/config-files.ts';
-import type { Count } from '../../config/resolver.ts';
 import { configFolder, managedFolder } from '../paths.ts';
 import { ClientSettings, settingsFiles } from '../settings.ts';
 

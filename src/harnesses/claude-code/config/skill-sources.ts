@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
-import { sortByName } from '../../config/config-files.ts';
-import { readSkillFile, SKILL_FILE, type SkillFile, skillPathsIn } from '../../config/skill-file.ts';
+import { sortByName } from '../../../config/config-files.ts';
+import { readSkillFile, SKILL_FILE, type SkillFile, skillPathsIn } from '../../../config/skill-file.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
 

@@ -1,9 +1,9 @@
-import type { Budget, ConfigEntry } from '../../../audit/config.ts';
+import type { Budget, ConfigEntry } from '../../../config/config.ts';
+import { isTrue, scalarOf } from '../../../config/front-matter.ts';
+import { notLoaded } from '../../../config/resolver.ts';
+import { checkAgainstSpec, shadow, skillEntry } from '../../../config/skill-file.ts';
 import { countOf } from '../../../text/json-values.ts';
 import { toLabel } from '../../../text/plain-text.ts';
-import { isTrue, scalarOf } from '../../config/front-matter.ts';
-import { notLoaded } from '../../config/resolver.ts';
-import { checkAgainstSpec, shadow, skillEntry } from '../../config/skill-file.ts';
 import { scopeOf } from './instruction-files.ts';
 import { builtInSkills, type ListedSkill, listingLength, skillsLeftBare } from './listing-budget.ts';
 import type { Plugin } from './plugins.ts';

@@ -1,0 +1,96 @@
+import { dollars, writePrice } from '../../models/prices.ts';
+import { type CacheStatus, isWarmState, nextPrices } from '../cache/status.ts';
+import type { Gauge, OpeningSizes } from '../gauge.ts';
+import type { Policy } from '../policy.ts';
+
+/** Typical of real compactions: the summary that the model writes, and all that follows the start-up payload. */
+export const SUMMARY_TOKENS = 6000;
+const CARRIED_TOKENS = 12_000;
+/** In requests: few sessions go on for longer. */
+const LONGEST_PAYBACK = 500;
+const MOST_CARRIED_TOKENS = 40_000;
+/** Compacting is not advised where it would free less. */
+export const WORTH_FREEING = 30_000;
+
+export interface CompactionSizes extends OpeningSizes {
+  afterTokens: number;
+  freedTokens: number;
+  /** The size after is that which followed this session's last compaction. */
+  isFromLastTime: boolean;
+}
+
+export const sizeAfterCompacting = (
+  tokens: number,
+  { openingTokens }: OpeningSizes,
+  { keptShare = 0 }: Policy,
+): number => openingTokens + CARRIED_TOKENS + Math.round(Math.max(0, tokens - openingTokens) * keptShare);
+
+export function compactionSizes(
+  { moment, nextTokens, surroundings: { policy } }: Gauge,
+  opening: OpeningSizes,
+): CompactionSizes {
+  const lastTime = moment.latest?.compactedTokens ?? 0;
+  // A long paste may have come with that request, and a kept share depends on the size before.
+  const isFromLastTime = lastTime > 0 && !policy.keptShare && lastTime <= opening.openingTokens + MOST_CARRIED_TOKENS;
+  const afterTokens = isFromLastTime ? lastTime : sizeAfterCompacting(nextTokens, opening, policy);
+  return {
+    openingTokens: Math.min(opening.openingTokens, afterTokens),
+    frameTokens: Math.min(opening.frameTokens, afterTokens),
+    afterTokens,
+    freedTokens: moment.latest ? Math.max(0, nextTokens - afterTokens) : 0,
+    isFromLastTime,
+  };
+}
+
+/** What a choice costs up to and including the next request, and then for each later one, in input. */
+export interface Way {
+  tokens: number;
+  firstUsd: number;
+  eachUsd: number;
+}
+
+export interface WaysOut {
+  carryOn: Way;
+  compact: Way;
+  resumeCold: Way;
+  startAfresh: Way;
+  /** Requests after which compacting has cost less than carrying on; 0 if it does at once, null if never. */
+  repaidAfter: number | null;
+  /** Compacting now and coming back after the cache has expired. */
+  compactThenResumeUsd: number;
+}
+
+/** Null for a model with no price. */
+export function priceWaysOut(context: Gauge, sizes: CompactionSizes, cache: CacheStatus, now: number): WaysOut | null {
+  const { nextTokens } = context;
+  const { openingTokens, frameTokens, afterTokens } = sizes;
+  const [prices, after] = [nextTokens, afterTokens].map((tokens) => nextPrices(context, tokens, now));
+  if (!prices || !after || cache.warmUsd === null || cache.rewriteUsd === null) return null;
+  const isWarm = isWarmState(cache.state);
+  const resend = (tokens: number, at = after) => dollars(tokens, cache.state === 'off' ? at.input : at.cacheRead);
+  const write = (tokens: number) => dollars(tokens, writePrice(after, cache.ttlSeconds));
+  const rebuild = (tokens: number) => (isWarm ? resend(frameTokens) + write(tokens - frameTokens) : write(tokens));
+
+  const cached = isWarm ? cache.readableTokens : 0;
+  const summaryUsd =
+    dollars(cached, prices.cacheRead) +
+    dollars(nextTokens - cached, prices.input) +
+    dollars(SUMMARY_TOKENS, prices.output);
+  const carryOn = {
+    tokens: nextTokens,
+    firstUsd: isWarm ? cache.warmUsd : cache.rewriteUsd,
+    eachUsd: resend(nextTokens, prices),
+  };
+  const compact = { tokens: afterTokens, firstUsd: summaryUsd + rebuild(afterTokens), eachUsd: resend(afterTokens) };
+  const saving = carryOn.eachUsd - compact.eachUsd;
+  const outlay = compact.firstUsd - carryOn.firstUsd;
+  return {
+    carryOn,
+    compact,
+    resumeCold: { ...carryOn, firstUsd: cache.rewriteUsd },
+    startAfresh: { tokens: openingTokens, firstUsd: rebuild(openingTokens), eachUsd: resend(openingTokens) },
+    repaidAfter:
+      saving <= 0 || outlay > saving * LONGEST_PAYBACK ? null : outlay <= 0 ? 0 : 1 + Math.ceil(outlay / saving),
+    compactThenResumeUsd: summaryUsd + write(afterTokens),
+  };
+}

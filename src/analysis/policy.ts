@@ -1,0 +1,48 @@
+import type { Setup } from '../session/events.ts';
+import type { LoggedRequest, WindowEvidence } from '../session/request.ts';
+
+export interface Limits {
+  modelWindow: number;
+  /** The window in effect: what the harness itself divides by. */
+  window: number;
+  windowSource: string;
+  /** Nothing on record says what the window is. */
+  isAssumed: boolean;
+  compactAt: number | null;
+}
+
+export interface CacheRule {
+  /** A miss loses at least this many tokens, and more than this share of what it could have read. */
+  missTokens: number;
+  missShare: number;
+  /** Where the cache has no sharp TTL: the idle seconds from which a miss is possible, likely and very likely. */
+  idleRisk?: { from: number; medium: number; high: number };
+  /** The cache misses often by itself, so misses are reported but are no cause for advice. */
+  missesByItself?: boolean;
+}
+
+/** What the running client said of its cache after the request with `contextTokens`. */
+export interface ClientCache {
+  contextTokens: number;
+  reportedAt: number;
+  isWarm: boolean;
+  expiresAt: number | null;
+}
+
+/** Where harnesses differ, as data from the harness, so that nothing downstream asks which one it is. */
+export interface Policy {
+  limits(evidence: WindowEvidence, windowOverride: number | undefined): Limits;
+  cache: CacheRule;
+  commands: { compact: string; takesInstructions: boolean; clear: string };
+  /** The share of the conversation that a compaction keeps word for word. */
+  keptShare?: number;
+  clientCache?: ClientCache;
+  /** The size from which the client compacts an idle session by itself, just before its cache expires. */
+  idleCompactsFrom?(setup: Setup, ttlSeconds: number | null): number | null;
+  /** The client's own reading of its window, where that is worked out in another way than ours. */
+  ownGauge?(request: LoggedRequest, setup: Setup): string;
+  /** The transcript was written on this machine, so the config here is the one that it ran with. */
+  isOwn: boolean;
+  /** The files, other than the transcript, that all this was read from. */
+  sources: readonly string[];
+}

@@ -1,0 +1,65 @@
+import { sumTokens } from '../session/ledger/entries.ts';
+import type { Session } from '../session/session.ts';
+import type { Surroundings } from './context.ts';
+import { type Bill, billFor } from './cost/bill.ts';
+import { type Zones, zonesFor } from './zones.ts';
+
+export interface SubagentSummary extends Zones, Bill {
+  id: string;
+  title: string;
+  model: string;
+  startedAt: number;
+  lastActive: number;
+  /** Its last reply called no tool. */
+  hasAnswered: boolean;
+  requests: number;
+  window: number;
+  peakTokens: number;
+  ttlSeconds: number | null;
+  /** All that its work added to its own window, which the main one was spared. */
+  usedTokens: number;
+  /** Its final answer; null until it has given one. */
+  returnedTokens: number | null;
+}
+
+/** Null before its first request. */
+export function summariseSubagent(
+  session: Session,
+  { policy, preferences }: Surroundings,
+  title = session.title,
+): SubagentSummary | null {
+  const { requests } = session;
+  const [first, last] = [requests[0], requests.at(-1)];
+  if (!first || !last) return null;
+  const own = preferences(last.model);
+  const { evidence, pending: reply } = session.at(last);
+  const { window, modelWindow } = policy.limits(evidence, own.window);
+  const answer = reply.filter(({ item }) => item.category === 'replies' || item.action?.kind === 'answer');
+  const hasAnswered = answer.length > 0 && reply.every(({ item }) => !item.action || item.action.kind === 'answer');
+  const growth = requests.reduce(
+    (sum, { contextTokens, previous }) => sum + Math.max(0, contextTokens - (previous?.contextTokens ?? contextTokens)),
+    0,
+  );
+  return {
+    ...zonesFor(modelWindow, own),
+    ...billFor(requests, preferences),
+    id: session.id,
+    title,
+    model: last.model,
+    startedAt: first.sentAt,
+    lastActive: last.answeredAt,
+    hasAnswered,
+    requests: requests.length,
+    window,
+    peakTokens: requests.reduce((peak, request) => Math.max(peak, request.contextTokens), 0),
+    ttlSeconds: last.ttlSeconds,
+    usedTokens: growth + sumTokens(reply),
+    returnedTokens: hasAnswered ? sumTokens(answer) : null,
+  };
+}
+
+/** One that has not answered and has been silent for longer was stopped. */
+const SILENCE_MS = 600_000;
+
+export const isRunning = (subagent: SubagentSummary, now: number): boolean =>
+  !subagent.hasAnswered && now - subagent.lastActive < SILENCE_MS;

@@ -1,0 +1,24 @@
+import { HARNESSES } from '../../harnesses/registry.ts';
+import type { IndexEntry } from './entry.ts';
+import { IndexFolder } from './index-folder.ts';
+import { type Need, refreshIfReadable } from './refresh.ts';
+
+/** Work that threads share. Each takes the next session by raising the counter. */
+export interface ScanJobs {
+  cacheFolder: string;
+  need: Need;
+  sessions: [harnessId: string, key: string][];
+  counter: Int32Array;
+}
+
+/** The entry is null if the session cannot be read. */
+export type ScanResult = [job: number, IndexEntry | null];
+
+export function* takeJobs({ cacheFolder, need, sessions, counter }: ScanJobs): Generator<ScanResult> {
+  const folder = new IndexFolder(cacheFolder);
+  for (let job = Atomics.add(counter, 0, 1); job < sessions.length; job = Atomics.add(counter, 0, 1)) {
+    const [harnessId, key = ''] = sessions[job] ?? [];
+    const harness = HARNESSES.find(({ id }) => id === harnessId);
+    yield [job, (harness && refreshIfReadable(folder, { harness, key }, need)?.entry) ?? null];
+  }
+}

@@ -1,0 +1,42 @@
+import { type History, tallyHistory } from '../../catalogue/history.ts';
+import type { IndexEntry } from '../../catalogue/index/entry.ts';
+import { SessionIndex } from '../../catalogue/index/session-index.ts';
+import { hereTest, type Listed, listSessions } from '../../catalogue/listing.ts';
+import type { Invocation } from '../../reading/loaded-session.ts';
+import { type CommonOptions, prepare } from '../shared/options.ts';
+import { pageWidth, printJson, printLines } from '../shared/output.ts';
+import { progressBar } from '../shared/progress.ts';
+import { historyJson } from './json.ts';
+import { historyLines } from './text.ts';
+
+export interface HistoryOptions extends CommonOptions {
+  since?: number;
+  here?: boolean;
+}
+
+export async function readHistory(
+  invocation: Invocation,
+  { since = 0, here }: HistoryOptions,
+  onProgress?: (share: number) => void,
+): Promise<[History, unreadable: number]> {
+  const listing = listSessions(invocation);
+  const sessions = listing.sessions.filter(({ stamp }) => stamp.modifiedAt >= since);
+  const index = new SessionIndex(invocation.environment);
+  await index.update(sessions, 'calls', { onProgress });
+  index.sweep(listing);
+  const isHere = hereTest(invocation.environment);
+  const entries = sessions.flatMap((session): [Listed, IndexEntry][] => {
+    const entry = index.get(session);
+    return entry && (!here || isHere(entry.identity.cwd)) ? [[session, entry]] : [];
+  });
+  const unreadable = listing.unreadable + sessions.filter((session) => index.isUnreadable(session)).length;
+  return [tallyHistory(entries, since, invocation), unreadable];
+}
+
+export async function history(options: HistoryOptions): Promise<void> {
+  const invocation = await prepare(options);
+  const [found, unreadable] = await readHistory(invocation, options, progressBar(invocation.look));
+  if (options.json) printJson(historyJson(found, unreadable));
+  else
+    printLines(historyLines({ ...found, unreadable, home: invocation.environment.home }, pageWidth()), invocation.look);
+}

@@ -1,0 +1,31 @@
+import { Failure } from '../../platform/failure.ts';
+import { Transcript } from '../../reading/transcript.ts';
+import type { SettingsFile } from '../../settings/schema.ts';
+import { runLiveView } from '../../tui/run.ts';
+import type { Signals } from '../../tui/signals.ts';
+import { findNamedSession } from '../shared/find-session.ts';
+import { type CommonOptions, prepare } from '../shared/options.ts';
+
+function signalsFrom(flags: CommonOptions, file: SettingsFile): Signals {
+  const isOn = (name: keyof Signals) => flags[name] !== false && file[name] !== false;
+  return { bell: isOn('bell'), notify: isOn('notify'), title: isOn('title') };
+}
+
+export async function live(name: string | undefined, options: CommonOptions): Promise<void> {
+  const invocation = await prepare(options);
+  const pinned =
+    name === undefined ? undefined : new Transcript(findNamedSession(name, invocation), invocation.harnesses);
+  pinned?.reading.recognise();
+
+  await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), { pinned });
+}
+
+export async function demo(options: CommonOptions & { at?: number }): Promise<void> {
+  if (options.json) throw new Failure('the demo has no --json', 2);
+  if (!process.stdout.isTTY || !process.stdin.isTTY) throw new Failure('the demo needs a terminal');
+  const invocation = await prepare(options);
+
+  await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), {
+    demo: { stopAt: options.at },
+  });
+}

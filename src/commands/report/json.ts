@@ -1,0 +1,132 @@
+import { type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
+import { prefixLayers } from '../../analysis/cache/prefix-layers.ts';
+import { billFor, knownCost } from '../../analysis/cost/bill.ts';
+import { carryingCosts } from '../../analysis/cost/carrying-cost.ts';
+import { bestCompaction } from '../../analysis/cost/hindsight.ts';
+import type { Way } from '../../analysis/cost/options.ts';
+import { deadWeightOf } from '../../analysis/dead-weight.ts';
+import type { Overview } from '../../analysis/overview.ts';
+import { compactionsOf } from '../../analysis/timeline.ts';
+import type { Subject } from '../../reading/loaded-session.ts';
+import type { Subagent } from '../../reading/subagents.ts';
+import { roundUsd } from '../shared/rounding.ts';
+
+const isoTime = (time: number) => new Date(time).toISOString();
+
+const missJson = (miss: Miss | undefined) =>
+  miss
+    ? { cause: miss.cause, detail: miss.detail, lostTokens: miss.lostTokens, extraUsd: roundUsd(miss.extraUsd) }
+    : null;
+const wayJson = ({ tokens, firstUsd, eachUsd }: Way) => ({
+  tokens,
+  firstUsd: roundUsd(firstUsd),
+  eachUsd: roundUsd(eachUsd),
+});
+
+/** The documented shape of `report --json`. Fields may be added; none is renamed or removed within a schema version. */
+export function reportJson(
+  { session, harness, source, skippedLines }: Subject,
+  { context, cache, ways, advice }: Overview,
+  subagents: readonly Subagent[] = [],
+) {
+  const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
+  const bill = billFor(context.requests, context.surroundings.preferences);
+  const misses = missesByRequest(context);
+  return {
+    schemaVersion: 1,
+    session: {
+      id: session.id,
+      harness: harness.id,
+      path: source.key,
+      cwd: session.cwd,
+      title: session.title,
+      model: context.moment.evidence.setup.model,
+      skippedLines,
+      costUsd: roundUsd(knownCost(bill, context.requests.length)),
+      unpricedRequests: bill.unpricedRequests,
+    },
+    context: {
+      tokens: context.tokens,
+      measured: context.isMeasured,
+      pendingTokens: context.pendingTokens,
+      window: context.window,
+      windowSource: context.windowSource,
+      modelWindow: context.modelWindow,
+      compactAt: context.compactAt,
+      zone: context.zone,
+      clientGauge: context.ownGauge,
+      fadingFrom: context.fadingFrom,
+      dumbFrom: context.dumbFrom,
+      growthPerTurn: context.growthPerTurn,
+      turnsToCompact: context.turnsToCompact,
+      categories: context.categories.map(({ id, tokens }) => ({ id, tokens })),
+      deadTokens: dead.tokens,
+      items: context.entries.map(({ item, tokens, isExact }) => ({
+        id: item.id,
+        category: item.category,
+        label: item.label,
+        tokens,
+        estimated: !isExact,
+        carriedUsd: roundUsd(costs?.get(item) ?? null),
+        dead: dead.reasons.get(item) ?? null,
+      })),
+    },
+    cache: {
+      state: cache.state,
+      ttlSeconds: cache.ttlSeconds,
+      expiresAt: cache.expiresAt === null ? null : isoTime(cache.expiresAt),
+      hitRatio: cache.hitRatio,
+      missRisk: cache.missRisk,
+      invalidation: cache.invalidation,
+      rewriteUsd: roundUsd(cache.rewriteUsd),
+      layers: prefixLayers(context).map(({ name, tokens, stableFor, change }) => ({
+        name,
+        tokens,
+        stableFor,
+        lastChange: change && { time: isoTime(change.time), reason: change.reason },
+      })),
+    },
+    requests: context.requests.map((request) => ({
+      id: request.id,
+      time: isoTime(request.sentAt),
+      model: request.model,
+      contextTokens: request.contextTokens,
+      cacheReadTokens: request.cacheReadTokens,
+      cacheWriteTokens: request.cacheWriteTokens,
+      outputTokens: request.outputTokens,
+      miss: missJson(misses.get(request)),
+    })),
+    advice: advice.map(({ id, severity, message, command }) => ({ id, severity, message, command })),
+    compactions: compactionsOf(context.requests).map(({ request, before, after }) => ({
+      request: request.index + 1,
+      time: isoTime(request.sentAt),
+      trigger: request.trigger || null,
+      before,
+      after,
+    })),
+    bestCompaction: best && {
+      afterRequest: best.after.index + 1,
+      contextTokens: best.after.contextTokens,
+      savedUsd: roundUsd(best.savedUsd),
+    },
+    subagents: subagents.map((agent) => ({
+      id: agent.id,
+      path: agent.key,
+      title: agent.title,
+      model: agent.model,
+      requests: agent.requests,
+      window: agent.window,
+      peakTokens: agent.peakTokens,
+      usedTokens: agent.usedTokens,
+      returnedTokens: agent.returnedTokens,
+      ttlSeconds: agent.ttlSeconds,
+      costUsd: agent.unpricedRequests ? null : roundUsd(agent.usd),
+    })),
+    options: ways && {
+      carryOn: wayJson(ways.carryOn),
+      compact: { ...wayJson(ways.compact), repaidAfter: ways.repaidAfter },
+      resumeCold: wayJson(ways.resumeCold),
+      startAfresh: wayJson(ways.startAfresh),
+    },
+  };
+}

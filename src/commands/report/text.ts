@@ -1,0 +1,95 @@
+import type { ContextOverview } from '../../analysis/context.ts';
+import { billFor } from '../../analysis/cost/bill.ts';
+import type { Overview } from '../../analysis/overview.ts';
+import type { Subject } from '../../reading/loaded-session.ts';
+import type { Subagent } from '../../reading/subagents.ts';
+import { drawCacheLine, priceKind } from '../../render/panels/cache-line.ts';
+import { drawGridAndLegend, drawGrowthAndLargest, TWO_COLUMNS_FROM_WIDTH } from '../../render/panels/context-view.ts';
+import { drawGrid } from '../../render/panels/grid.ts';
+import { drawGrowth } from '../../render/panels/growth-chart.ts';
+import { drawHeader, projectName } from '../../render/panels/header.ts';
+import { drawHeadline, drawWindowHeading } from '../../render/panels/headline.ts';
+import { drawLargest } from '../../render/panels/largest.ts';
+import { drawLegend, legendHeight } from '../../render/panels/legend.ts';
+import { billCell } from '../../render/panels/misses.ts';
+import { subagentBill } from '../../render/panels/subagents.ts';
+import { clip, type Line, muted, wrap, wrapParts } from '../../render/primitives/line.ts';
+import { formatLimit, formatMoment, plural } from '../../text/format.ts';
+import { postMortemLines } from './post-mortem.ts';
+
+const PANEL_HEIGHT = 9;
+
+function drawWindow(context: ContextOverview, width: number, hasLetters: boolean): Line[] {
+  const options = { hasLetters };
+  const legend = { width, height: Math.max(10, legendHeight(context)) };
+  const panel = { width, height: PANEL_HEIGHT };
+  if (width >= TWO_COLUMNS_FROM_WIDTH)
+    return [...drawGridAndLegend(context, legend, options), [], ...drawGrowthAndLargest(context, panel, options)];
+  return [
+    ...drawGrid(context, panel, options),
+    ...drawLegend(context, legend, options),
+    [],
+    ...drawGrowth(context, panel),
+    [],
+    ...drawLargest(context, panel, options),
+  ];
+}
+
+function notes({ skippedLines }: Subject, context: ContextOverview): string {
+  const { fadingFrom, dumbFrom } = context;
+  return [
+    `~ marks an estimate. Dollars are ${priceKind(context) === 'list' ? 'API list' : 'your'} prices. Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
+    ...(skippedLines ? [`Skipped ${plural(skippedLines, 'damaged line')}.`] : []),
+  ].join(' ');
+}
+
+export function reportLines(
+  subject: Subject,
+  overview: Overview,
+  subagents: readonly Subagent[],
+  width: number,
+  hasLetters: boolean,
+): Line[] {
+  const { session, harness } = subject;
+  const { context } = overview;
+  const count = context.requests.length;
+  const position =
+    count < session.requests.length ? `request ${count} of ${session.requests.length}` : plural(count, 'request');
+  const [first, last] = [context.requests[0], context.requests.at(-1)];
+  const lines = [
+    drawHeader(
+      {
+        project: projectName(session.cwd),
+        title: session.title,
+        harness: harness.name,
+        model: context.model?.name ?? '',
+      },
+      width,
+    ),
+    ...wrapParts(width, [
+      [muted(session.id)],
+      [muted(position)],
+      ...(first && last
+        ? [
+            [muted(`${formatMoment(first.sentAt)} to ${formatMoment(last.answeredAt)}`)],
+            [
+              ...billCell(billFor(context.requests, context.surroundings.preferences), count),
+              muted(` at ${priceKind(context)} prices`),
+              ...(subagents.length ? [muted(', plus '), ...subagentBill(subagents), muted(' in subagents')] : []),
+            ],
+          ]
+        : []),
+    ]),
+    [],
+    drawHeadline(context, width),
+    [],
+    drawWindowHeading(context, width),
+    ...drawWindow(context, width, hasLetters),
+    [],
+    drawCacheLine(overview, width),
+    ...postMortemLines(overview, subagents, width, hasLetters),
+    [],
+    ...wrap(notes(subject, context), width).map((text) => [muted(text)]),
+  ];
+  return lines.map((line) => clip(line, width));
+}

@@ -1,0 +1,48 @@
+import { resolve } from 'node:path';
+import type { SessionRef } from '../../harnesses/harness.ts';
+import { Failure } from '../../platform/failure.ts';
+import { FileCensus } from '../../platform/file-census.ts';
+import { statIfAny } from '../../platform/files.ts';
+import { bestCandidate } from '../../reading/choose-session.ts';
+import type { Invocation } from '../../reading/loaded-session.ts';
+import { jsonFile } from '../../sources/json-file.ts';
+import type { Source } from '../../sources/source.ts';
+
+const MATCHES_LISTED = 10;
+
+/** The transcript that a SESSION argument names: a path, or the start of an id. */
+export function findNamedSession(name: string, { environment, harnesses }: Invocation): Source {
+  const path = resolve(environment.cwd, name);
+  if (!/^[\w-]+$/.test(name) || statIfAny(path)?.isFile()) return jsonFile(path);
+  const matches = harnesses
+    .flatMap((harness) => harness.findById(environment, name).map((found) => ({ ...found, harness })))
+    .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const exact = matches.filter((match) => match.id === name);
+  const [first, ...others] = exact.length ? exact : matches;
+  if (!first) throw new Failure(`no file or session named ${name}`);
+  if (others.every((other) => other.id === first.id)) return first.harness.sourceOf(first.key);
+  const listed = matches.slice(0, MATCHES_LISTED).map((match) => match.id);
+  throw new Failure(
+    `${name} matches ${matches.length} sessions: ${listed.join(', ')}${matches.length > listed.length ? ', …' : ''}`,
+  );
+}
+
+/** The working folder's session among those that have written something, and where it was looked for. */
+export function surveyFolder({ environment, harnesses }: Invocation): { best?: SessionRef; places: string[] } {
+  const surveys = harnesses.map((harness) => ({ harness, ...harness.survey(environment, new FileCensus()) }));
+  const candidates = surveys.flatMap(({ harness, candidates }) =>
+    candidates.map((candidate) => ({ ...candidate, harness })),
+  );
+  return {
+    best: bestCandidate(candidates.filter((candidate) => candidate.modifiedAt)),
+    places: surveys.flatMap((survey) => survey.folders.slice(0, 1)),
+  };
+}
+
+export function findFolderSession(invocation: Invocation): Source {
+  const { best, places } = surveyFolder(invocation);
+  if (best) return best.harness.sourceOf(best.key);
+  throw new Failure(
+    `no session for ${invocation.environment.cwd} (looked in ${places.join(', ')}); name one, or try "ctxtop demo" in a terminal`,
+  );
+}

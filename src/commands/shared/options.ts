@@ -1,0 +1,32 @@
+import type { ModelPreferences } from '../../analysis/preferences.ts';
+import { HARNESSES } from '../../harnesses/registry.ts';
+import { currentEnvironment } from '../../platform/environment.ts';
+import { Failure } from '../../platform/failure.ts';
+import type { Invocation } from '../../reading/loaded-session.ts';
+import { type Look, wantsColor } from '../../render/primitives/theme.ts';
+import { loadSettings, preferencesFrom } from '../../settings/load.ts';
+import type { SettingsFile } from '../../settings/schema.ts';
+
+export interface CommonOptions extends ModelPreferences {
+  bell?: boolean;
+  notify?: boolean;
+  title?: boolean;
+  harness?: string;
+  ascii?: boolean;
+  json?: boolean;
+}
+
+/** Joins the flags, the settings file and the environment into what a command works with. */
+export async function prepare(options: CommonOptions): Promise<Invocation & { look: Look; file: SettingsFile }> {
+  const environment = currentEnvironment();
+  const harnesses = HARNESSES.filter(
+    ({ id }) => !options.harness || id === options.harness || id.startsWith(`${options.harness}-`),
+  );
+  if (!harnesses.length) throw new Failure(`--harness must be one of: ${HARNESSES.map(({ id }) => id).join(', ')}`, 2);
+  const file = await loadSettings(environment);
+  const look = {
+    hasColor: wantsColor(environment.variables, process.stdout.isTTY === true),
+    isAscii: options.ascii ?? file.ascii ?? false,
+  };
+  return { environment, harnesses, preferences: preferencesFrom(file, options), look, file };
+}

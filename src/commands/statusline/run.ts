@@ -1,0 +1,49 @@
+import { fstatSync, readFileSync, writeSync } from 'node:fs';
+import { situationOf } from '../../catalogue/status.ts';
+import { readStatusInput } from '../../harnesses/claude-code/status-input.ts';
+import { currentEnvironment } from '../../platform/environment.ts';
+import { Failure, reasonOf } from '../../platform/failure.ts';
+import { decode, orElse } from '../../platform/files.ts';
+import { drawStatusLine } from '../../render/panels/status-line.ts';
+import { clip, muted } from '../../render/primitives/line.ts';
+import { paint } from '../../render/primitives/paint.ts';
+import { type Look, wantsColor } from '../../render/primitives/theme.ts';
+import { loadSettings, preferencesFrom } from '../../settings/load.ts';
+import { parseFields } from '../../text/json-values.ts';
+import { toLabel } from '../../text/plain-text.ts';
+import type { CommonOptions } from '../shared/options.ts';
+import { statusJson } from './json.ts';
+
+/** The client indents the line. */
+const MARGIN = 4;
+const USUAL_WIDTH = 100;
+
+async function statusText(options: CommonOptions, look: Look, width: number): Promise<string> {
+  const environment = currentEnvironment();
+  const fields = fstatSync(0).isCharacterDevice() ? null : parseFields(decode(readFileSync(0)));
+  if (!fields) throw new Failure("expected Claude Code's status JSON on stdin");
+  const file = await loadSettings(environment);
+  look.isAscii ||= file.ascii ?? false;
+  const now = Date.now();
+  const input = readStatusInput(fields, environment, now);
+  const situation = situationOf(input, environment, preferencesFrom(file, options), now);
+  if (options.json) return JSON.stringify(statusJson(situation));
+  const { moment, tokens } = situation.context;
+  if (!moment.latest && (input.isUnsent || !tokens)) throw new Failure('no request yet');
+  return paint(clip(drawStatusLine(situation, width), width), look);
+}
+
+/** Never fails: the client would show nothing at all. It writes with no stream, which would take longer to load. */
+export async function statusline(options: CommonOptions = {}): Promise<void> {
+  const columns = Math.floor(Number(process.env.COLUMNS));
+  const width = columns > 0 ? Math.max(Math.min(columns, 12), columns - MARGIN) : USUAL_WIDTH;
+  // The client reads the line through a pipe and shows its colours.
+  const look = { hasColor: wantsColor(process.env, true), isAscii: options.ascii ?? false };
+  const text = await statusText(options, look, width).catch((cause) => {
+    const error = toLabel(reasonOf(cause).replace(/^\S*[\\/]/, ''));
+    return options.json
+      ? JSON.stringify({ schemaVersion: 1, error })
+      : paint(clip([muted(`ctxtop: ${error}`)], width), look);
+  });
+  orElse(() => writeSync(1, `${text}\n`), 0);
+}

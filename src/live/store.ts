@@ -1,0 +1,145 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { AdviceId } from '../analysis/advice/rules.ts';
+import type { ContextOverview } from '../analysis/context.ts';
+import type { SessionRow } from '../catalogue/session-rows.ts';
+import type { ConfigChange } from '../config/changes.ts';
+import type { ResolvedConfig } from '../config/config.ts';
+import type { RunningSessions, Subject } from '../reading/loaded-session.ts';
+import type { Subagent } from '../reading/subagents.ts';
+import type { Waiting } from '../render/panels/waiting.ts';
+import type { Category } from '../session/categories.ts';
+
+/** A session that has been read, ready to draw. */
+export interface Shown extends Subject {
+  context: ContextOverview;
+}
+
+export interface ShownSessions {
+  rows: readonly SessionRow[];
+  running: RunningSessions;
+  unreadable: number;
+  /** Sessions that have yet to be read. */
+  waiting: number;
+}
+
+export interface ShownConfig {
+  resolved: ResolvedConfig;
+  changes: ConfigChange[];
+  cwd: string;
+}
+
+export interface SessionAddress {
+  harnessId: string;
+  key: string;
+  /** A subagent that an early client kept inside its parent's file. */
+  inlineId?: string;
+}
+
+export type ViewId = 'context' | 'items' | 'timeline' | 'cache' | 'config' | 'sessions' | 'subagents';
+
+export interface ListState {
+  selectedKey: string | null;
+  sort: number;
+  filter: string;
+  /** The rows of a tree that the user has opened or closed. */
+  toggled: ReadonlySet<string>;
+}
+
+export const NEW_LIST: ListState = { selectedKey: null, sort: 0, filter: '', toggled: new Set() };
+
+export interface Preview {
+  title: string;
+  text: string;
+  scroll: number;
+}
+
+/** What holds for one session only, and is dropped when another takes its place. */
+export interface SessionViewState {
+  /** The index of the request that the views show, or null for the present. */
+  cursor: number | null;
+  isPlaying: boolean;
+  preview: Preview | null;
+  // Each of these is null until its view has asked for it.
+  config: ShownConfig | null;
+  subagents: readonly Subagent[] | null;
+  sessions: ShownSessions | null;
+  /** The command that was just copied. */
+  copied: string | null;
+  snoozedUntil: Partial<Record<AdviceId, number>>;
+}
+
+export const NEW_SESSION_VIEW: SessionViewState = {
+  cursor: null,
+  isPlaying: false,
+  preview: null,
+  config: null,
+  subagents: null,
+  sessions: null,
+  copied: null,
+  snoozedUntil: {},
+};
+
+/** What the feed knows: it is replaced whole when the feed changes. */
+export interface FeedState extends SessionViewState {
+  shown: Shown | null;
+  /** Why there is nothing to show yet. */
+  waiting: Waiting;
+  activity: 'busy' | 'idle' | 'open' | 'ended' | null;
+  otherSessions: number;
+  /** What is wrong with the file, while the last figures stay up. */
+  fault: string | null;
+  isDemo: boolean;
+  now: number;
+}
+
+export interface ViewState {
+  selectedCategory: Category | null;
+  isZoomed: boolean;
+  hasLetters: boolean;
+  view: ViewId;
+  lists: Partial<Record<ViewId, ListState>>;
+  isFiltering: boolean;
+  /** Null while the help is closed. */
+  helpScroll: number | null;
+  canGoBack: boolean;
+}
+
+export type State = FeedState & ViewState;
+export type Store = StoreApi<State>;
+
+export const noFeed = (): FeedState => ({
+  ...NEW_SESSION_VIEW,
+  shown: null,
+  waiting: { reason: 'searching', places: [], progress: 0 },
+  activity: null,
+  otherSessions: 0,
+  fault: null,
+  isDemo: false,
+  now: Date.now(),
+});
+
+export function createAppStore(view: Partial<ViewState> = {}): Store {
+  return createStore<State>(() => ({
+    ...noFeed(),
+    selectedCategory: null,
+    isZoomed: false,
+    hasLetters: false,
+    view: 'context',
+    lists: {},
+    isFiltering: false,
+    helpScroll: null,
+    canGoBack: false,
+    ...view,
+  }));
+}
+
+/** Sets what differs, so that a look that found nothing new draws nothing. */
+export function update(store: Store, changes: Partial<State>): void {
+  const state = store.getState();
+  if ((Object.keys(changes) as (keyof State)[]).some((key) => changes[key] !== state[key])) store.setState(changes);
+}
+
+/** Fills the store from outside React. */
+export interface Feed {
+  stop(): void;
+}

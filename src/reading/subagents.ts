@@ -1,0 +1,56 @@
+import type { Surroundings } from '../analysis/context.ts';
+import { isRunning, type SubagentSummary, summariseSubagent } from '../analysis/subagent.ts';
+import type { Harness, SubagentKey } from '../harnesses/harness.ts';
+import { orElse } from '../platform/files.ts';
+import { type Invocation, placeOf, type Subject, surroundingsOf } from './loaded-session.ts';
+import { Transcript } from './transcript.ts';
+
+export interface Subagent extends SubagentSummary {
+  key: string;
+  /** Set where it lies inside its parent's file. */
+  inlineId?: string;
+}
+
+export const subagentKeysOf = (subject: Subject): SubagentKey[] => subject.harness.subagentsOf(placeOf(subject));
+
+export const inlineSubagents = ({ session, source }: Subject, surroundings: Surroundings): Subagent[] =>
+  [...session.subagents].flatMap(([inlineId, inner]) => {
+    const summary = summariseSubagent(inner, surroundings);
+    return summary ? [{ ...summary, id: inlineId, key: source.key, inlineId }] : [];
+  });
+
+/** A subagent's own file. It is read on from where it was while the subagent works, and let go once it has answered. */
+export class SubagentReader {
+  subagent: Subagent | null = null;
+
+  readonly #invocation: Invocation;
+  #transcript: Transcript | null = null;
+  #stamp = '';
+
+  constructor(invocation: Invocation) {
+    this.#invocation = invocation;
+  }
+
+  /** Returns whether the file had changed. One that cannot be read is left out. */
+  read(harness: Harness, { key, title }: SubagentKey): boolean {
+    const source = harness.sourceOf(key);
+    const stamp = source.stamp()?.token ?? '';
+    if (stamp === this.#stamp) return false;
+    this.#stamp = stamp;
+    const transcript = this.#transcript ?? new Transcript(source, [harness]);
+    const subject = orElse(() => transcript.readWhole(), null);
+    const summary = subject && summariseSubagent(subject.session, surroundingsOf(subject, this.#invocation), title?.());
+    this.subagent = summary && { ...summary, key };
+    this.#transcript = summary && isRunning(summary, Date.now()) ? transcript : null;
+    return true;
+  }
+}
+
+export function readSubagents(subject: Subject, surroundings: Surroundings, invocation: Invocation): Subagent[] {
+  const inFiles = subagentKeysOf(subject).flatMap((file) => {
+    const reader = new SubagentReader(invocation);
+    reader.read(subject.harness, file);
+    return reader.subagent ?? [];
+  });
+  return [...inlineSubagents(subject, surroundings), ...inFiles].sort((a, b) => a.startedAt - b.startedAt);
+}

@@ -1,0 +1,66 @@
+import type { CacheClock, CacheState, CacheStatus } from '../../analysis/cache/status.ts';
+import { isWarmState } from '../../analysis/cache/status.ts';
+import type { ContextOverview } from '../../analysis/context.ts';
+import type { Overview } from '../../analysis/overview.ts';
+import { formatCountdown, formatDollars, formatDuration, formatShare } from '../../text/format.ts';
+import { firstFitting, joinFitting, type Line, muted, strong, styled } from '../primitives/line.ts';
+import type { Role } from '../primitives/theme.ts';
+
+const STATE_ROLES: Record<CacheState, Role> = {
+  warm: 'good',
+  expiring: 'warning',
+  cold: 'danger',
+  off: 'muted',
+  unknown: 'muted',
+};
+
+/** Minutes until expiry is near, so that a waiting screen seldom changes. */
+function timeLeft({ state, expiresAt, ttlSeconds }: CacheClock, now: number): string {
+  const left = Math.min((expiresAt ?? now) - now, (ttlSeconds ?? 0) * 1000);
+  return state === 'expiring' ? formatCountdown(left) : formatDuration(left);
+}
+
+const markOf = (state: CacheState) => (isWarmState(state) ? '●' : '○');
+
+/** For a status line, a title or a column. */
+export function briefCacheState(cache: CacheClock, now: number, isTight = false): Line {
+  const { state, missRisk, expiresAt } = cache;
+  const risk = isTight ? (state === 'warm' ? state : 'risky') : `${missRisk} miss risk`;
+  const words = missRisk ? risk : expiresAt !== null && state !== 'cold' ? timeLeft(cache, now) : state;
+  return [styled(STATE_ROLES[state], `${markOf(state)} ${words}`)];
+}
+
+function cacheState(cache: CacheStatus, now: number): Line {
+  const { state, ttlSeconds, expiresAt, missRisk, idleMs, invalidation } = cache;
+  const said = (words: string) => styled(STATE_ROLES[state], `${markOf(state)} ${words}`);
+  if (invalidation) return [said('cold'), muted(`: ${invalidation}`)];
+  if (missRisk)
+    return [said(`${missRisk} miss risk`), muted(idleMs < 60_000 ? '' : ` after ${formatDuration(idleMs)} idle`)];
+  if (state === 'off') return [said('off'), muted(': nothing is being cached')];
+  if (ttlSeconds === null || expiresAt === null) return [said(state)];
+  if (state !== 'cold')
+    return [said(state), ` ${timeLeft(cache, now)}`, muted(` left of ${formatDuration(ttlSeconds * 1000)}`)];
+  const since = now - expiresAt;
+  return [
+    said(cache.isConfirmed ? 'cold' : 'likely cold'),
+    muted(since < 60_000 ? ' just now' : ` for ${formatDuration(since)}`),
+  ];
+}
+
+function nextRequestCost({ state, warmUsd, rewriteUsd }: CacheStatus): Line {
+  if (warmUsd === null || rewriteUsd === null) return [];
+  if (!isWarmState(state)) return [muted('next request '), formatDollars(rewriteUsd)];
+  return [muted('next '), formatDollars(warmUsd), muted(', or '), formatDollars(rewriteUsd), muted(' cold')];
+}
+
+export const priceKind = ({ surroundings, moment }: ContextOverview): 'list' | 'your' =>
+  surroundings.preferences(moment.evidence.setup.model).prices ? 'your' : 'list';
+
+export function drawCacheLine({ cache, now, context }: Overview, width: number): Line {
+  const cost = nextRequestCost(cache);
+  return joinFitting(width, [
+    firstFitting(width, [strong('Cache'), '  ', ...cacheState(cache, now)], cacheState(cache, now)),
+    cost.length > 0 && [...cost, muted(priceKind(context) === 'list' ? ' (list)' : '')],
+    cache.hitRatio !== null && cache.state !== 'off' && [formatShare(cache.hitRatio), muted(' hits')],
+  ]);
+}

@@ -1,0 +1,137 @@
+import { CAUSES, type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
+import { type PrefixLayer, prefixLayers } from '../../analysis/cache/prefix-layers.ts';
+import type { ContextOverview } from '../../analysis/context.ts';
+import type { Overview } from '../../analysis/overview.ts';
+import type { Request } from '../../session/request.ts';
+import { formatDuration, formatSize, formatTokens } from '../../text/format.ts';
+import { twoColumns } from '../primitives/layout.ts';
+import { heading, type Line, muted, prose, type Size, spaces, styled } from '../primitives/line.ts';
+import { fixedPanel, stackPanels } from '../primitives/stack.ts';
+import { type Column, drawTable, type TableOptions } from '../primitives/table.ts';
+import { CATEGORY_NAMES } from '../primitives/theme.ts';
+import { drawCacheLine } from './cache-line.ts';
+import { categoryMark } from './grid.ts';
+import { AXIS_WIDTH, axisSpan, columnRanges } from './growth-chart.ts';
+import { MISS_COLUMNS, missesHeading } from './misses.ts';
+import { drawWaysOut } from './options.ts';
+import { type Segment, segmentedBar, stackedBar } from './stacked-chart.ts';
+
+export interface CacheViewOptions extends TableOptions {
+  hasLetters: boolean;
+  misses: readonly Miss[];
+  /** Config edits that have yet to reach the prefix. */
+  pending: Line[];
+  advice: Line[];
+}
+
+const TWO_COLUMNS_FROM_WIDTH = 110;
+
+function drawLayers({ context, now }: Overview, width: number, hasLetters: boolean): Line[] {
+  const layers = prefixLayers(context);
+  const columns: Column<PrefixLayer>[] = [
+    { title: '', width: 14, cell: (layer) => [categoryMark(layer.category, hasLetters), ' ', layer.name] },
+    { title: 'Size', width: 7, isRight: true, cell: (layer) => [formatSize(layer.tokens, true)] },
+    { title: 'Stable for', width: 10, isRight: true, cell: (layer) => [String(layer.stableFor), muted(' req')] },
+    {
+      title: 'Last change',
+      rank: 1,
+      cell: ({ change }) =>
+        change ? [`${formatDuration(now - change.time)} ago `, muted(change.reason)] : [muted('none')],
+    },
+  ];
+  const segments = layers.map(({ category, tokens }) => ({
+    role: category,
+    letter: CATEGORY_NAMES[category].letter,
+    tokens,
+  }));
+  return [
+    heading('Prefix', width, [muted('a change loses its layer and all below')], []),
+    ...drawTable(columns, layers, { width, height: 5 }),
+    segmentedBar(segments, width, hasLetters),
+  ];
+}
+
+const segmentsOf = ({ contextTokens, cacheReadTokens, cacheWriteTokens }: Request): Segment[] => [
+  { role: 'good', letter: 'r', tokens: cacheReadTokens },
+  { role: 'warning', letter: 'w', tokens: cacheWriteTokens },
+  { role: 'thinking', letter: 'u', tokens: Math.max(0, contextTokens - cacheReadTokens - cacheWriteTokens) },
+];
+
+function drawStrip(
+  context: ContextOverview,
+  { width, height }: Size,
+  hasLetters: boolean,
+  chosen: Miss | undefined,
+): Line[] {
+  const { requests } = context;
+  const misses = missesByRequest(context);
+  // A column that stands for several requests shows the one that missed the most.
+  const weight = (request: Request) =>
+    request === chosen?.request ? Infinity : (misses.get(request)?.lostTokens ?? 0);
+  const shown = columnRanges(requests.length, width - AXIS_WIDTH).map(([from, to]) =>
+    requests.slice(from, to).reduce((most, request) => (weight(request) >= weight(most) ? request : most)),
+  );
+  const rows = height - 2;
+  const top = Math.max(1, ...shown.map((request) => request.contextTokens));
+  const bars = shown.map((request) => stackedBar(segmentsOf(request), top / rows, hasLetters));
+  const last = requests.at(-1);
+  const key = (withSizes: boolean) =>
+    (last ? segmentsOf(last) : []).flatMap(({ role, letter, tokens }, index) => [
+      styled(role, hasLetters ? letter : '■'),
+      muted(` ${['read', 'written', 'uncached'][index]} `),
+      withSizes ? `${formatTokens(tokens)}  ` : '',
+    ]);
+  const mark = (request: Request, column: number) =>
+    misses.has(request) && shown[column - 1] !== request
+      ? styled(request === chosen?.request ? 'accent' : 'danger', '▲')
+      : ' ';
+  return [
+    heading('Requests', width, [...key(true), muted('in the latest')], key(false), []),
+    ...Array.from({ length: rows }, (_, line) => [
+      axisSpan(top, rows, line),
+      ...bars.map((bar) => bar[rows - 1 - line] ?? ' '),
+    ]),
+    [spaces(AXIS_WIDTH), ...shown.map(mark)],
+  ];
+}
+
+export function drawCacheView(overview: Overview, { width, height }: Size, options: CacheViewOptions): Line[] {
+  const { misses, hasLetters } = options;
+  const chosen = misses[options.selected ?? 0];
+  const remedy = (mostLines: number) =>
+    chosen
+      ? prose(
+          `${width < 64 + chosen.detail.length && mostLines * (width - 8) > chosen.detail.length + CAUSES[chosen.cause].remedy.length ? `${chosen.detail}. ` : ''}${CAUSES[chosen.cause].remedy}`,
+          width - 1,
+          mostLines,
+        ).map((line) => [' ', ...line])
+      : [];
+  const layers = (size: Size) => drawLayers(overview, size.width, hasLetters);
+  const ways = (size: Size) => drawWaysOut(overview, size);
+  const size = { width, height };
+  const isWide = width >= TWO_COLUMNS_FROM_WIDTH;
+  const drawMisses = (rows: number): Line[] => {
+    const notes = remedy(Math.min(4, rows - 1 - Math.min(misses.length, Math.ceil((rows - 1) / 2))));
+    const table = misses.length
+      ? drawTable(MISS_COLUMNS, misses, { width, height: rows - 1 - notes.length }, options)
+      : [];
+    return [missesHeading(misses, width), ...table, ...notes];
+  };
+  const missRows = misses.length ? misses.length + 2 + remedy(4).length : 1;
+  return stackPanels(
+    [
+      fixedPanel(1, [drawCacheLine(overview, width), ...options.pending], options.pending.length ? 3 : 1),
+      isWide ? fixedPanel(3, twoColumns(size, width < 140 ? 54 : 64, layers, ways), 6) : fixedPanel(5, layers(size), 6),
+      !isWide && { ...fixedPanel(3, ways(size), 7), draw: (rows) => ways({ width, height: rows }) },
+      overview.context.requests.length > 0 && {
+        rank: 6,
+        least: 4,
+
+        draw: (rows) => drawStrip(overview.context, { width, height: rows }, hasLetters, chosen),
+      },
+      { rank: 4, least: Math.min(3, missRows), most: missRows, draw: drawMisses },
+      fixedPanel(2, options.advice, height < 16 ? 1 : options.advice.length),
+    ],
+    height,
+  );
+}

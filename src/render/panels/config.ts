@@ -1,0 +1,205 @@
+import { alwaysLoadedTokens, type Budget, type ConfigKind, type ResolvedConfig } from '../../config/config.ts';
+import type { Finding } from '../../config/findings.ts';
+import type { JoinedEntry } from '../../config/join.ts';
+import { resolveModel } from '../../models/resolve.ts';
+import type { Category } from '../../session/categories.ts';
+import { formatDollars, formatLimit, formatShare, formatSize, formatTokens, plural } from '../../text/format.ts';
+import { clamp } from '../primitives/layout.ts';
+import { firstFitting, joinFitting, type Line, muted, prose, strong, styled } from '../primitives/line.ts';
+import type { Column } from '../primitives/table.ts';
+import { treeMark } from '../primitives/tree.ts';
+import { marked, severityMark } from './advice.ts';
+import { categoryMark } from './grid.ts';
+import { shortenPath } from './largest.ts';
+import { bar } from './legend.ts';
+
+const KINDS: Record<ConfigKind, { name: string; category: Category }> = {
+  memory: { name: 'Instruction files', category: 'memory' },
+  skill: { name: 'Skills', category: 'skills' },
+  agent: { name: 'Agents', category: 'agents' },
+  mcp: { name: 'MCP servers', category: 'mcp' },
+  hook: { name: 'Hooks', category: 'hooks' },
+  outputStyle: { name: 'Output styles', category: 'systemPrompt' },
+};
+
+/** A kind with its totals, or one entry under it. */
+export interface ConfigRow {
+  key: string;
+  kind: ConfigKind;
+  entry?: JoinedEntry;
+  name: string;
+  tokens: number | null;
+  onDemandTokens: number | null;
+  note: string;
+  isOpen?: boolean;
+}
+
+const sumOf = (values: readonly (number | null)[]) =>
+  values.every((value) => value === null) ? null : values.reduce<number>((sum, value) => sum + (value ?? 0), 0);
+
+function kindRow(kind: ConfigKind, entries: readonly JoinedEntry[]): ConfigRow {
+  const loaded = entries.filter((entry) => entry.loading !== 'never');
+  const counted = (words: string, holds: (entry: JoinedEntry) => boolean) =>
+    entries.some(holds) ? [`${entries.filter(holds).length} ${words}`] : [];
+  const note = [
+    ...counted('name only', (entry) => entry.listing === 'name-only'),
+    ...counted('used', (entry) => (entry.uses ?? 0) > 0),
+    ...counted('only carried', (entry) => entry.uses === 0 && (entry.tokens ?? 0) > 0),
+    ...counted('on demand', (entry) => entry.loading === 'on-demand'),
+    ...counted('not loaded', (entry) => entry.loading === 'never'),
+  ].join(', ');
+  const name = `${KINDS[kind].name} (${entries.length})`;
+  return {
+    key: kind,
+    kind,
+    name,
+    tokens: loaded.length ? sumOf(loaded.map((entry) => entry.tokens)) : 0,
+    onDemandTokens: sumOf(loaded.map((entry) => entry.onDemandTokens)),
+    note,
+  };
+}
+
+/** Kinds, each with its entries. An import stays under the file that imports it. */
+export function configGroups(
+  entries: readonly JoinedEntry[],
+  sorted: <Row extends ConfigRow>(rows: Row[]) => Row[],
+): [ConfigRow, ConfigRow[]][] {
+  const groups = (Object.keys(KINDS) as ConfigKind[]).flatMap((kind) => {
+    const own = entries.filter((entry) => entry.kind === kind);
+    const trees: (ConfigRow & { rows: ConfigRow[] })[] = [];
+    own.forEach((entry, index) => {
+      const { name, tokens, onDemandTokens, note = '' } = entry;
+      const row = {
+        key: `${kind} ${entry.path} ${name} ${kind === 'hook' ? index : ''}`,
+        kind,
+        entry,
+        name,
+        tokens,
+        onDemandTokens,
+        note,
+      };
+      const tree = entry.depth ? trees.at(-1) : undefined;
+      if (!tree) trees.push({ ...row, rows: [row] });
+      else Object.assign(tree, { rows: [...tree.rows, row], tokens: sumOf([tree.tokens, tokens]) });
+    });
+    return own.length ? [{ ...kindRow(kind, own), rows: sorted(trees).flatMap((tree) => tree.rows) }] : [];
+  });
+  return sorted(groups).map((group) => [group, group.rows]);
+}
+
+function nameCell({ entry, kind, name, isOpen }: ConfigRow, width: number, hasLetters: boolean): Line {
+  if (!entry) return [treeMark(isOpen), categoryMark(KINDS[kind].category, hasLetters), ' ', strong(name)];
+  const indent = entry.depth ? `${'  '.repeat(entry.depth + 1)}└ ` : '    ';
+  const text = shortenPath(name, width - indent.length);
+  return [styled('faint', indent), entry.loading === 'never' ? muted(text) : text];
+}
+
+function sizeCell(tokens: number | null, isUnknownShown: boolean, isExact = false): Line {
+  return tokens ? [formatSize(tokens, !isExact)] : [muted(tokens === null && isUnknownShown ? '?' : '')];
+}
+
+export function configColumns(
+  smartTokens: number,
+  hasLetters: boolean,
+  hasSession: boolean,
+  isExact = false,
+): Column<ConfigRow>[] {
+  const used: Column<ConfigRow> = {
+    title: 'Used',
+    width: 4,
+    isRight: true,
+    rank: 2,
+    cell: ({ entry }) =>
+      entry?.uses === undefined ? [] : [entry.uses ? styled('good', `×${entry.uses}`) : muted('no')],
+  };
+  return [
+    { title: 'Name', least: 26, cell: (row, width) => nameCell(row, width, hasLetters) },
+    { title: 'Always', width: 7, isRight: true, cell: (row) => sizeCell(row.tokens, true, isExact && !hasSession) },
+    {
+      title: 'Smart',
+      width: 5,
+      isRight: true,
+      rank: 3,
+      cell: ({ tokens }) => [muted(tokens ? formatShare(tokens / smartTokens) : '')],
+    },
+    { title: 'On use', width: 7, isRight: true, rank: 1, cell: (row) => sizeCell(row.onDemandTokens, false, isExact) },
+    {
+      title: 'Files',
+      width: 7,
+      isRight: true,
+      rank: 6,
+      cell: ({ entry }) => sizeCell(entry?.bundledTokens ?? 0, false),
+    },
+    ...(hasSession ? [used] : []),
+    { title: 'Scope', width: 7, rank: 5, cell: ({ entry }) => [muted(entry?.scope ?? '')] },
+    {
+      title: '',
+      least: 20,
+      rank: 4,
+      cell: ({ note, entry }) => [muted(note || (entry?.listing === 'name-only' ? 'name only' : ''))],
+    },
+  ];
+}
+
+export function drawConfigTotal(
+  config: ResolvedConfig,
+  entries: readonly JoinedEntry[],
+  smartTokens: number,
+  width: number,
+): Line {
+  const tokens = entries.some((entry) => entry.isRecorded)
+    ? entries.reduce((sum, entry) => sum + (entry.tokens ?? 0), 0)
+    : alwaysLoadedTokens(entries);
+  const unknown = entries.filter(
+    (entry) =>
+      entry.loading !== 'never' && entry.tokens === null && (entry.loading === 'always' || entry.kind === 'mcp'),
+  ).length;
+  const { prices } = resolveModel(config.model);
+  return joinFitting(width, [
+    [strong(formatSize(tokens, !config.isExact)), muted(' on every request')],
+    firstFitting(
+      width - 27,
+      [formatShare(tokens / smartTokens), muted(` of the smart zone (${formatLimit(smartTokens)})`)],
+      [formatShare(tokens / smartTokens), muted(' smart')],
+    ),
+    unknown > 0 && [muted(`plus ${unknown} of unknown size`)],
+    prices && [formatDollars((tokens * prices.cacheRead) / 1e4), muted(' per 100 warm requests (list)')],
+  ]);
+}
+
+export function drawBudget({ name, unit, limit, wanted }: Budget, width: number): Line {
+  const cells = clamp(width - 58, 6, 40);
+  const scale = Math.max(limit, wanted, 1);
+  const within = bar(Math.min(wanted, limit) / scale, cells);
+  const rest = cells - within.length;
+  const gauge = [
+    styled(wanted > limit ? 'warning' : 'good', within),
+    wanted > limit ? styled('danger', `│${'╍'.repeat(Math.max(1, rest - 1))}`) : styled('faint', '─'.repeat(rest)),
+  ];
+  const figures = ` ${formatTokens(wanted)} of ${formatLimit(limit)}`;
+  return firstFitting(
+    width,
+    [
+      muted(`${name}  `),
+      ...gauge,
+      figures,
+      muted(` ${unit}`),
+      wanted > limit ? styled('danger', `, ${formatTokens(wanted - limit)} over`) : '',
+    ],
+    [muted(`${name} `), ...gauge, figures],
+  );
+}
+
+export const findingsNote = (findings: readonly Finding[]): Line => {
+  const warnings = findings.filter((finding) => finding.severity === 'warning').length;
+  return [
+    muted(findings.length ? `${plural(warnings, 'warning')}, ${plural(findings.length - warnings, 'note')}` : 'none'),
+  ];
+};
+
+export function drawFinding({ severity, message, fix }: Finding, where: string, width: number): Line[] {
+  return [
+    ...marked(severityMark(severity), message, width),
+    ...prose(`${fix}${message.includes(where) ? '' : ` See ${where}`}`, width - 2).map((line) => ['  ', ...line]),
+  ];
+}

@@ -1,0 +1,86 @@
+import type { ContextOverview } from '../../analysis/context.ts';
+import type { Zone } from '../../analysis/zones.ts';
+import { formatLimit, formatShare, formatSize, formatTokens, plural } from '../../text/format.ts';
+import {
+  DOT,
+  firstFitting,
+  heading,
+  type Line,
+  lineWidth,
+  muted,
+  type Span,
+  spread,
+  strong,
+  styled,
+} from '../primitives/line.ts';
+import { ZONE_ROLES } from '../primitives/theme.ts';
+
+const ZONE_NAMES: Record<Zone, string> = { smart: 'SMART ZONE', fading: 'FADING', dumb: 'DUMB ZONE' };
+
+const zoneBadge = (zone: Zone): Span => styled(`${ZONE_ROLES[zone]}Badge`, ` ${ZONE_NAMES[zone]} `);
+
+export function drawSize(
+  { tokens, isMeasured, isFloor, window, isAssumed, zone }: ContextOverview,
+  width: number,
+): Line {
+  const size = [
+    strong(isFloor ? `>${formatTokens(tokens)}` : formatSize(tokens, !isMeasured)),
+    muted(` / ${isAssumed ? '~' : ''}${formatLimit(window)}`),
+  ];
+  const share = formatShare(tokens / window);
+  return firstFitting(
+    width,
+    [...size, `  ${share}  `, zoneBadge(zone)],
+    [...size, ' ', styled(ZONE_ROLES[zone], zone)],
+    size,
+  );
+}
+
+/** The distance to auto-compact, in wordings from long to short. */
+export function forecastWordings({ compactAt, window, nextTokens, turnsToCompact }: ContextOverview): Line[] {
+  if (compactAt === null) {
+    const left = formatTokens(Math.max(0, window - nextTokens));
+    return [
+      [left, muted(' free'), DOT, muted('no early auto-compact')],
+      [left, muted(' free')],
+    ];
+  }
+  if (nextTokens >= compactAt) return [[styled('danger', 'auto-compact is due')]];
+  const left = formatTokens(compactAt - nextTokens);
+  if (turnsToCompact === null)
+    return [
+      [left, muted(' to auto-compact')],
+      [left, muted(' to auto')],
+    ];
+  const turns = turnsToCompact > 999 ? '999+ turns' : `~${plural(turnsToCompact, 'turn')}`;
+  return [
+    [left, muted(` to auto-compact at ${formatLimit(compactAt)}`), DOT, turns],
+    [left, muted(' to auto-compact'), DOT, turns],
+    [muted('auto-compact '), turns],
+  ];
+}
+
+export function drawHeadline(context: ContextOverview, width: number): Line {
+  const gauge = context.ownGauge && width >= 76 ? [muted(`  ${context.ownGauge}`)] : [];
+  const size = [...drawSize(context, width), ...gauge];
+  const room = width - lineWidth(size) - 2;
+  return spread(size, forecastWordings(context).find((line) => lineWidth(line) <= room) ?? [], width);
+}
+
+export function drawWindowHeading(context: ContextOverview, width: number, isZoomed = false): Line {
+  const { windowSource, isMeasured, window, modelWindow } = context;
+  const size =
+    window < modelWindow ? `${formatLimit(window)} of the model's ${formatLimit(modelWindow)}` : formatLimit(window);
+  const states = [
+    ...(isZoomed ? ['zoomed to the used part'] : []),
+    ...(isMeasured ? [] : [context.isFloor ? 'start-up payload not sized yet' : 'estimated until the next request']),
+  ];
+  const flagged = states.flatMap((state) => [styled('warning', state), DOT]);
+  return heading(
+    'Window',
+    width,
+    [...flagged, muted(`${size}, ${windowSource}`)],
+    [...flagged, muted(windowSource)],
+    flagged.slice(0, -1),
+  );
+}

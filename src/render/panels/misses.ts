@@ -1,0 +1,37 @@
+import { CAUSES, type Miss, missCost } from '../../analysis/cache/misses.ts';
+import type { Bill } from '../../analysis/cost/bill.ts';
+import { formatDollars, formatMoment, formatTokens, plural } from '../../text/format.ts';
+import { heading, type Line, muted, styled } from '../primitives/line.ts';
+import type { Column } from '../primitives/table.ts';
+
+export const dollarsCell = (usd: number | null): Line => [usd === null ? muted('?') : formatDollars(usd)];
+
+/** A + says that some of the requests have no price. */
+export const billCell = ({ usd, unpricedRequests }: Bill, requests: number): Line =>
+  unpricedRequests >= requests ? [muted('?')] : [formatDollars(usd), unpricedRequests ? '+' : ''];
+
+export const MISS_COLUMNS: Column<Miss>[] = [
+  { title: 'Request', width: 8, isRight: true, rank: 4, cell: (miss) => [muted(`#${miss.request.index + 1}`)] },
+  { title: 'When', width: 12, rank: 2, cell: (miss) => [formatMoment(miss.request.sentAt)] },
+  { title: 'Lost', width: 6, isRight: true, cell: (miss) => [formatTokens(miss.lostTokens)] },
+  { title: 'Extra', width: 7, isRight: true, cell: (miss) => dollarsCell(miss.extraUsd) },
+  {
+    title: 'Cause',
+    least: 14,
+    cell: (miss) => [styled('warning', CAUSES[miss.cause].name), muted(`  ${miss.detail}`)],
+  },
+];
+
+export function missesHeading(misses: readonly Miss[], width: number): Line {
+  if (!misses.length) return heading('Misses', width, [muted('none')]);
+  const lost = formatTokens(misses.reduce((sum, miss) => sum + miss.lostTokens, 0));
+  const usd = missCost(misses);
+  const count = plural(misses.length, 'miss', 'misses');
+  const cost = usd === null ? [] : [muted(' and cost '), formatDollars(usd), muted(' extra')];
+  return heading(
+    'Misses',
+    width,
+    [muted(`${count} lost `), lost, ...cost],
+    [muted(`${misses.length}, `), usd === null ? lost : formatDollars(usd)],
+  );
+}

@@ -1,0 +1,71 @@
+import { isWarmState } from '../../analysis/cache/status.ts';
+import { SUMMARY_TOKENS, type Way } from '../../analysis/cost/options.ts';
+import type { Overview } from '../../analysis/overview.ts';
+import { formatDollars, formatRough, formatTokens, plural } from '../../text/format.ts';
+import { heading, type Line, muted, prose, type Size } from '../primitives/line.ts';
+import { type Column, drawTable } from '../primitives/table.ts';
+import { priceKind } from './cache-line.ts';
+
+interface Row extends Way {
+  name: string;
+  note?: string;
+}
+
+const NOTES_FROM_WIDTH = 54;
+
+const COLUMNS: Column<Row>[] = [
+  { title: '', width: 12, cell: (row) => [row.name] },
+  { title: 'Context', width: 7, isRight: true, rank: 3, cell: (row) => [`~${formatRough(row.tokens)}`] },
+  { title: 'Next', width: 6, isRight: true, cell: (row) => [formatDollars(row.firstUsd)] },
+  {
+    title: 'Then each',
+    width: 9,
+    isRight: true,
+    rank: 1,
+    cell: (row) => [row.eachUsd < 1 ? `$${row.eachUsd.toFixed(3)}` : formatDollars(row.eachUsd)],
+  },
+  { title: '', least: 21, rank: 2, cell: (row) => [muted(row.note ?? '')] },
+];
+
+/** The choices side by side: what each costs through the next request, and for each one after. */
+export function drawWaysOut({ ways, cache, compaction, context }: Overview, { width, height }: Size): Line[] {
+  if (!ways)
+    return [
+      heading('Options', width),
+      ...prose(
+        context.requests.length
+          ? 'This model has no known price. Give one with --prices.'
+          : 'Nothing has been sent yet.',
+        width,
+      ),
+    ];
+  const { repaidAfter } = ways;
+  const isWarm = isWarmState(cache.state);
+  const repaid =
+    repaidAfter === null
+      ? 'would not be repaid'
+      : repaidAfter
+        ? `repaid in ${plural(repaidAfter, 'request')}`
+        : 'cheaper at once';
+  const rows: Row[] = [
+    ...(isWarm || cache.state === 'off' ? [{ name: 'Carry on', ...ways.carryOn }] : []),
+    { name: 'Compact now', ...ways.compact, note: repaid },
+    ...(cache.state === 'off'
+      ? []
+      : [{ name: 'Resume cold', ...ways.resumeCold, note: isWarm ? 'after a break' : '' }]),
+    { name: 'Start afresh', ...ways.startAfresh, note: context.surroundings.policy.commands.clear },
+  ];
+  const { afterTokens, isFromLastTime } = compaction;
+  const after = isFromLastTime
+    ? `${formatTokens(afterTokens)} after, as last time`
+    : `${formatRough(afterTokens)} after`;
+  return [
+    heading('Options', width, [muted(`at ${priceKind(context)} prices`)], []),
+    ...drawTable(COLUMNS, rows, { width, height: 5 }),
+    ...prose(
+      `${width < NOTES_FROM_WIDTH ? `Compacting: ${repaid}. ` : ''}Assumes a ${formatRough(SUMMARY_TOKENS)} summary and ${after}. Files read again are extra.`,
+      width,
+      height - 2 - rows.length,
+    ),
+  ];
+}

@@ -1,0 +1,72 @@
+import type { RowFigures, SessionRow } from '../../catalogue/session-rows.ts';
+import { resolveModel } from '../../models/resolve.ts';
+import type { RunningSessions } from '../../reading/loaded-session.ts';
+import { formatDuration, formatSize } from '../../text/format.ts';
+import type { Line } from '../primitives/line.ts';
+import { muted, strong, styled } from '../primitives/line.ts';
+import type { Column } from '../primitives/table.ts';
+import { takeColumns } from '../primitives/text-width.ts';
+import { ZONE_ROLES } from '../primitives/theme.ts';
+import { briefCacheState } from './cache-line.ts';
+import { projectName } from './header.ts';
+import { fillBar } from './status-line.ts';
+
+/** Version 7 UUIDs open with their time, so eight characters would not tell two of one minute apart. */
+const shortId = (id: string) => id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : 8);
+
+export function sessionColumns(
+  running: RunningSessions,
+  now: number,
+  hasIds: boolean,
+  width: number,
+): Column<SessionRow>[] {
+  const mark = ({ id }: SessionRow) =>
+    running.has(id) ? styled(running.get(id)?.isBusy ? 'warning' : 'good', '● ') : '  ';
+  const isNarrow = width < (hasIds ? 78 : 62);
+  const ofFigures = (cell: (figures: RowFigures) => Line) => (row: SessionRow) =>
+    row.figures ? cell(row.figures) : [];
+  return [
+    ...(hasIds ? [{ title: 'Id', width: 13, cell: ({ id }: SessionRow) => [muted(shortId(id))] }] : []),
+    {
+      title: 'Project',
+      least: isNarrow ? 19 : 11,
+      cell: (row) => [
+        mark(row),
+        strong(isNarrow ? takeColumns(projectName(row.cwd), 8) : projectName(row.cwd)),
+        isNarrow ? ` ${row.title()}` : '',
+      ],
+    },
+    ...(isNarrow ? [] : [{ title: 'Title', least: 22, cell: (row: SessionRow) => [row.title()] }]),
+    { title: 'Agent', width: 6, rank: 7, cell: (row) => [muted(row.harness.name.split(' ')[0] ?? '')] },
+    { title: 'Model', width: 13, rank: 6, cell: ofFigures(({ model }) => [model ? resolveModel(model).name : '']) },
+    {
+      title: 'Size',
+      width: 7,
+      isRight: true,
+      cell: ({ figures }) => [
+        figures ? styled(ZONE_ROLES[figures.zone], formatSize(figures.tokens, !figures.isMeasured)) : muted('?'),
+      ],
+    },
+    {
+      title: 'Fill',
+      width: 8,
+      rank: 4,
+      cell: ofFigures((figures) => fillBar(figures.tokens, figures.window, figures, 8)),
+    },
+    { title: 'Zone', width: 7, rank: 5, cell: ofFigures(({ zone }) => [styled(ZONE_ROLES[zone], zone)]) },
+    {
+      title: 'Cache',
+      width: 7,
+      rank: 2,
+      cell: ofFigures(({ cacheAt }) => {
+        const clock = cacheAt(now);
+        return clock.state === 'unknown'
+          ? []
+          : clock.state === 'cold'
+            ? [muted('○ cold')]
+            : briefCacheState(clock, now, true);
+      }),
+    },
+    { title: 'Active', width: 7, isRight: true, rank: 3, cell: (row) => [muted(formatDuration(now - row.lastActive))] },
+  ];
+}

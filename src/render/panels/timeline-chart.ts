@@ -1,0 +1,105 @@
+import type { ContextOverview } from '../../analysis/context.ts';
+import { MARKS, type Mark, marksOf } from '../../analysis/timeline.ts';
+import { CATEGORIES } from '../../session/categories.ts';
+import type { Request } from '../../session/request.ts';
+import { formatMoment } from '../../text/format.ts';
+import { firstFitting, type Line, muted, type Size, type Span, spaces, spread, styled } from '../primitives/line.ts';
+import { CATEGORY_NAMES, type Role } from '../primitives/theme.ts';
+import { AXIS_WIDTH, axisLabel, axisSpan, columnRanges } from './growth-chart.ts';
+import { stackedBar } from './stacked-chart.ts';
+
+const MARK_STYLES: Record<Mark, { symbol: string; role: Role; name: string }> = {
+  compaction: { symbol: 'C', role: 'summary', name: 'compaction' },
+  rewind: { symbol: 'R', role: 'thinking', name: 'rewind' },
+  model: { symbol: 'M', role: 'mcp', name: 'model switch' },
+  miss: { symbol: '!', role: 'danger', name: 'miss' },
+  idle: { symbol: 'z', role: 'warning', name: 'idle' },
+  prompt: { symbol: '·', role: 'prompts', name: 'prompt' },
+};
+
+export const markSpan = (mark: Mark): Span => styled(MARK_STYLES[mark].role, MARK_STYLES[mark].symbol);
+
+function footLine({ requests }: ContextOverview, shown: readonly Mark[], width: number): Line {
+  const [from = '', to = ''] = [requests[0], requests.at(-1)].map((request) => formatMoment(request?.sentAt ?? 0));
+  const key = shown.flatMap((mark) => ['  ', markSpan(mark), muted(` ${MARK_STYLES[mark].name}`)]);
+  return [
+    spaces(AXIS_WIDTH),
+    ...spread(
+      firstFitting(width - AXIS_WIDTH - to.length - 1, [muted(`${from}  `), ...key], [muted(from)]),
+      [muted(to)],
+      width - AXIS_WIDTH,
+    ),
+  ];
+}
+
+/** The whole session by category, with zone lines, a row of marks, and the cursor at a request. */
+export function drawTimelineChart(
+  context: ContextOverview,
+  { width, height }: Size,
+  cursor: number | null,
+  hasLetters: boolean,
+): Line[] {
+  const { requests } = context;
+  const hasFoot = height >= 7;
+  const rows = Math.max(1, height - 1 - Number(hasFoot));
+  const ranges = columnRanges(requests.length, width - AXIS_WIDTH, Infinity);
+  const cursorColumn = ranges.findIndex(([from, to]) => cursor !== null && cursor >= from && cursor < to);
+  const peakOf = (from: number, to: number) =>
+    requests.slice(from, to).reduce((most, request) => (request.contextTokens >= most.contextTokens ? request : most));
+  const peaks = ranges.map(([from, to]) => peakOf(from, to));
+  const top = Math.max(1, ...peaks.map((request) => request.contextTokens));
+  const barOf = ({ context: { totals } }: Request) =>
+    stackedBar(
+      CATEGORIES.filter((category) => totals[category]).map((category) => ({
+        role: category,
+        letter: CATEGORY_NAMES[category].letter,
+        tokens: totals[category],
+      })),
+      top / rows,
+      hasLetters,
+    );
+  const bars = peaks.map((request, column) =>
+    barOf(column === cursorColumn ? (requests[cursor ?? 0] ?? request) : request),
+  );
+
+  const rowOf = (tokens: number) => (tokens <= top ? Math.min(rows - 1, Math.floor((tokens / top) * rows)) : -1);
+  const zoneLines = new Map<number, [Role, number]>([
+    [rowOf(context.fadingFrom), ['warning', context.fadingFrom]],
+    [rowOf(context.dumbFrom), ['danger', context.dumbFrom]],
+  ]);
+  const chart = Array.from({ length: rows }, (_, line): Line => {
+    const row = rows - 1 - line;
+    const zone = zoneLines.get(row);
+    const axis = zone
+      ? styled(zone[0], `${axisLabel(zone[1])} `.padStart(AXIS_WIDTH))
+      : line && (zoneLines.has(row - 1) || zoneLines.has(row + 1))
+        ? spaces(AXIS_WIDTH)
+        : axisSpan(top, rows, line);
+    const blank = (column: number) =>
+      column === cursorColumn ? styled('strong', '│') : zone ? styled(zone[0], '┄') : ' ';
+    return [axis, ...bars.map((bar, column) => (bar[row] && bar[row] !== ' ' ? (bar[row] as Span) : blank(column)))];
+  });
+
+  const marks = marksOf(context);
+  const marked = ranges.map(([from, to], column) =>
+    ranges[column - 1]?.[0] === from
+      ? undefined
+      : MARKS.find((mark) => marks.slice(from, to).some((own) => own.includes(mark))),
+  );
+  const markRow = marked.map((mark, column) =>
+    column === cursorColumn ? styled('strong', '▲') : mark ? markSpan(mark) : ' ',
+  );
+  return [
+    ...chart,
+    [spaces(AXIS_WIDTH), ...markRow],
+    ...(hasFoot
+      ? [
+          footLine(
+            context,
+            MARKS.filter((mark) => marked.includes(mark)),
+            width,
+          ),
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,143 @@
+import { resolveModel } from '../../models/resolve.ts';
+import type { Tokenizer } from '../../tokens/estimate.ts';
+import type { CompactionEvent, FrameLayer, Item } from '../events.ts';
+import type { LoggedRequest, Request } from '../request.ts';
+import { settle } from './attribution.ts';
+import { entriesOf } from './conversation.ts';
+import type { Entry } from './entries.ts';
+import { sizePending } from './pending.ts';
+import { recount, reframe } from './preamble.ts';
+import { EMPTY_WINDOW, type WindowState, windowOf, withFrame, withoutItems } from './window-state.ts';
+
+/** A sized window, with the request that last measured its chain. */
+interface Base {
+  readonly window: WindowState;
+  readonly request: Request | null;
+  readonly frameItems: readonly Item[];
+}
+
+/** A base and the items added to it since, newest first. */
+interface Point {
+  readonly base: Base;
+  readonly item: Item | null;
+  readonly earlier: Point | null;
+}
+
+const pointAt = (base: Base): Point => ({ base, item: null, earlier: null });
+const START = pointAt({ window: EMPTY_WINDOW, request: null, frameItems: [] });
+
+function pendingItems(point: Point): Item[] {
+  const items = [];
+  for (let at: Point | null = point; at?.item; at = at.earlier) items.push(at.item);
+  return items.reverse();
+}
+
+const rebase = (base: Base, items: readonly Item[]): Point =>
+  items.reduce<Point>((earlier, item) => ({ base, item, earlier }), pointAt(base));
+
+const tokenizerOf = (request: Request | null) => resolveModel(request?.model ?? '').tokenizer;
+
+/** Keeps every item in the window with its size, and every marked point, for rewinds. */
+export class Ledger {
+  #point = START;
+  #opening: Base | null = null;
+  readonly #marks = new Map<number, Point>();
+  readonly #layers: Record<FrameLayer, readonly Item[]> = { tools: [], system: [] };
+  #frameItems = START.base.frameItems;
+
+  add(item: Item): void {
+    this.#point = { base: this.#point.base, item, earlier: this.#point };
+  }
+
+  mark(id: number): void {
+    this.#marks.set(id, this.#point);
+  }
+
+  setFrame(layer: FrameLayer, items: readonly Item[]): void {
+    this.#layers[layer] = items;
+    this.#frameItems = [...this.#layers.tools, ...this.#layers.system];
+    // Some clients record their tools only after the first response: name the remainder as soon as they do.
+    const named = (base: Base): Base =>
+      base.request && base.window.totals.startup
+        ? { ...base, window: this.#framed(base, tokenizerOf(base.request)), frameItems: this.#frameItems }
+        : base;
+    const base = named(this.#point.base);
+    if (base !== this.#point.base) this.#point = rebase(base, pendingItems(this.#point));
+    this.#opening &&= named(this.#opening);
+  }
+
+  /** Itemises a request's prompt and moves on to it. */
+  measure(logged: LoggedRequest): Request {
+    const { base } = this.#point;
+    const previous = base.request;
+    const tokenizer = resolveModel((previous ?? logged).model).tokenizer;
+    const items = pendingItems(this.#point);
+    const context = settle({
+      before: this.#framed(base, tokenizer),
+      pending: sizePending(items, previous, tokenizer),
+      previous,
+      request: logged,
+      opensConversation: !previous || logged.follows === 'compaction',
+      hasRecordedTools: this.#layers.tools.length > 0,
+    });
+    const prompt = items.findLast((item) => item.opensTurn)?.label ?? null;
+    const request: Request = Object.assign(logged as Omit<LoggedRequest, 'previous'>, {
+      previous,
+      prompt,
+      context,
+      reply: [],
+    });
+    this.#point = pointAt({ window: context, request, frameItems: this.#frameItems });
+    this.#opening ??= this.#point.base;
+    return request;
+  }
+
+  /** The frame goes back to its first measured size: whatever has scaled it since was a guess about the conversation. */
+  compact(ranges: CompactionEvent['kept'], tokenizer: Tokenizer): void {
+    const { base } = this.#point;
+    const isKept = ({ item: { position } }: Entry) => ranges.some(([from, to]) => position >= from && position <= to);
+    const kept = [...entriesOf(base.window.conversation), ...this.contents(tokenizer, true).pending].filter(isKept);
+    const opening = this.#opening ?? base;
+    const frame = recount(opening.window.frame, tokenizerOf(opening.request), tokenizerOf(base.request));
+    this.#point = pointAt({ window: windowOf(frame, kept), request: base.request, frameItems: opening.frameItems });
+  }
+
+  drop(itemIds: readonly string[], position?: number): void {
+    const ids = new Set(itemIds);
+    const isDropped = (item: Item) => ids.has(item.id) || item.position === position;
+    const { base } = this.#point;
+    this.#point = rebase(
+      { ...base, window: withoutItems(base.window, isDropped, position === undefined ? ids.size : Infinity) },
+      pendingItems(this.#point).filter((item) => !isDropped(item)),
+    );
+  }
+
+  rewind(to: number | null): void {
+    const target = (to !== null && this.#marks.get(to)) || START;
+    const present = this.#point.base;
+    // Going back to before the first request does not make the start-up payload unknown again.
+    this.#point = target.base.request
+      ? target
+      : rebase(
+          present.request
+            ? { window: windowOf(present.window.frame, []), request: null, frameItems: present.frameItems }
+            : target.base,
+          pendingItems(target),
+        );
+  }
+
+  /** `tokenizer` serves until a request has shown which model reads the text. */
+  contents(tokenizer: Tokenizer, isUnchanged: boolean): { window: WindowState; pending: Entry[] } {
+    const { base } = this.#point;
+    const { request, window } = base;
+    const own = request ? tokenizerOf(request) : tokenizer;
+    const pending = sizePending(pendingItems(this.#point), request, own).entries;
+    return { window: request && isUnchanged ? window : this.#framed(base, own), pending };
+  }
+
+  #framed({ window, frameItems }: Base, tokenizer: Tokenizer): WindowState {
+    return frameItems === this.#frameItems
+      ? window
+      : withFrame(window, reframe(window.frame, this.#frameItems, tokenizer));
+  }
+}

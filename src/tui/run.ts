@@ -1,0 +1,76 @@
+import { setFlagsFromString } from 'node:v8';
+import { keepBaselines } from '../live/config-baselines.ts';
+import { Navigator, type Start } from '../live/navigator.ts';
+import { runPlayer } from '../live/player.ts';
+import { createAppStore, type Feed, type State, type Store } from '../live/store.ts';
+import { copyToClipboard } from '../platform/clipboard.ts';
+import type { Invocation } from '../reading/loaded-session.ts';
+import { paint } from '../render/primitives/paint.ts';
+import type { Look } from '../render/primitives/theme.ts';
+import { mount } from './app.tsx';
+import { keyNames, press } from './keymap.ts';
+import { frameOf, screenLines } from './screen.ts';
+import { type Signals, startSignals } from './signals.ts';
+import type { Commands, View } from './view.ts';
+import { viewOf } from './views/index.ts';
+
+/** Keeps the open view's own feed running, and no other. */
+function runViewFeeds(store: Store, invocation: Invocation): () => void {
+  let wanted: View['feed'];
+  let running: Feed | undefined;
+  const unsubscribe = store.subscribe((state: State) => {
+    const { feed } = viewOf(state);
+    if (feed === wanted) return;
+    wanted = feed;
+    running?.stop();
+    running = feed?.(store, invocation);
+  });
+  return () => {
+    unsubscribe();
+    running?.stop();
+  };
+}
+
+/** Runs the live view until the user quits. */
+export async function runLiveView(invocation: Invocation, look: Look, signals: Signals, start: Start): Promise<void> {
+  // V8 is tuned for throughput: it would keep 30 MB of young generation, and let garbage triple the heap.
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
+  const store = createAppStore({ hasLetters: !look.hasColor });
+  const navigator = new Navigator(store, invocation, start);
+  const commands: Commands = {
+    quit: () => void app.unmount(),
+    toggleDemo: () => void navigator.toggleDemo(),
+    followNext: () => void navigator.followNext(),
+    open: (address) => void navigator.open(address),
+    goBack: () => void navigator.goBack(),
+
+    copy: (text) => void copyToClipboard(text, invocation.environment),
+  };
+  const stopSignals = startSignals(store, signals, invocation.environment);
+  const stopViewFeeds = runViewFeeds(store, invocation);
+  const stopPlayer = runPlayer(store);
+  const stopBaselines = keepBaselines(store, invocation);
+  const app = mount({
+    store,
+    draw: (state, size) => screenLines(state, size, invocation).map((line) => paint(line, look)),
+    onKey(input, modifiers, terminal) {
+      for (const key of keyNames(input, modifiers)) {
+        const { size } = frameOf(store.getState(), terminal);
+        const changes = press(store.getState(), { key, commands, size });
+        if (changes) store.setState(changes);
+      }
+    },
+    onUnmount: stopSignals,
+  });
+  const crash = new Promise((_resolve, reject) => process.once('uncaughtException', reject));
+  try {
+    await Promise.race([app.waitUntilExit(), crash]);
+  } finally {
+    // Leave the alternate screen first, or an error's message would vanish with it.
+    app.unmount();
+    stopViewFeeds();
+    stopBaselines();
+    stopPlayer();
+    navigator.stop();
+  }
+}

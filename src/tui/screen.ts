@@ -1,0 +1,43 @@
+import type { State } from '../live/store.ts';
+import type { Invocation } from '../reading/loaded-session.ts';
+import { drawWaiting } from '../render/panels/waiting.ts';
+import { blankLines, clip, type Line, type Size } from '../render/primitives/line.ts';
+import { footerLine, headerLine, helpLines, noticeLines, tabsLine } from './chrome.ts';
+import { viewOf } from './views/index.ts';
+
+const TABS_FROM_HEIGHT = 18;
+
+function bodyLines(state: State, size: Size, invocation: Invocation): Line[] {
+  if (state.helpScroll !== null) return helpLines(state, size);
+  const view = viewOf(state);
+  return state.shown || view.standsAlone
+    ? view.draw(state, size, invocation)
+    : drawWaiting(state.waiting, size, invocation.environment);
+}
+
+/** What stands around the view, and the room that it leaves. */
+export function frameOf(state: State, terminal: Size): { margin: string; top: Line[]; bottom: Line[]; size: Size } {
+  const margin = terminal.width >= 30 ? ' ' : '';
+  const width = terminal.width - 2 * margin.length;
+  const { height } = terminal;
+  const hasTabs = height >= TABS_FROM_HEIGHT;
+  const top = [
+    ...(height >= 4 ? [headerLine(state, width, hasTabs)] : []),
+    ...(hasTabs ? [tabsLine(state, width)] : []),
+    ...blankLines(height >= 28 ? 1 : 0),
+  ];
+  const bottom = [
+    ...(height >= 6 ? noticeLines(state, width) : []),
+    ...(height >= 8 || state.isFiltering ? [footerLine(state, width)] : []),
+  ];
+  return { margin, top, bottom, size: { width, height: Math.max(1, height - top.length - bottom.length) } };
+}
+
+/** The whole screen: never more lines than the terminal has, and none wider. */
+export function screenLines(state: State, terminal: Size, invocation: Invocation): Line[] {
+  const { margin, top, bottom, size } = frameOf(state, terminal);
+  const body = bodyLines(state, size, invocation).slice(0, size.height);
+  return [...top, ...body, ...blankLines(size.height - body.length), ...bottom]
+    .slice(0, terminal.height)
+    .map((line) => [margin, ...clip(line, size.width)]);
+}
