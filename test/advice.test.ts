@@ -31,7 +31,7 @@ test.each([
   ],
 ])('%s', (_name, log, expected) => expect(adviceOn(log)).toEqual(expected));
 
-test('the ways out are priced as the docs work them out', () => {
+test('the options are priced as the docs work them out', () => {
   // Opus 5.6 on the 1h tier: read $0.20, write $8, output $20. 300k now, a 20k start, 32k after.
   const { options } = reportOn(new ClaudeLog({ model: 'claude-opus-5-6' }).fill(300_000));
   expect(options.carryOn.firstUsd).toBeCloseTo(0.06, 3);

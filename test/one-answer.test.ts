@@ -9,7 +9,7 @@ import { review } from '../src/commands/report/run.ts';
 import { reportLines } from '../src/commands/report/text.ts';
 import { statusJson } from '../src/commands/statusline/json.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
-import { surroundingsOf } from '../src/reading/loaded-session.ts';
+import { inputsFor } from '../src/reading/loaded-session.ts';
 import { foldByShortcut } from '../src/reading/present-fold.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog } from './support/claude-log.ts';
@@ -96,9 +96,9 @@ async function expectOneAnswer(harness, log, path, home) {
   });
 }
 
-function everyReportOf(subject, now) {
-  const overview = review(subject, surroundingsOf(subject, invocationFor()), { now });
-  return [reportJson(subject, overview), reportLines(subject, overview, [], 120, true).map(lineText)];
+function everyReportOf(loaded, now) {
+  const overview = review(loaded, inputsFor(loaded, invocationFor()), { now });
+  return [reportJson(loaded, overview), reportLines(loaded, overview, [], 120, true).map(lineText)];
 }
 
 describe.each(EACH_HARNESS)('%s', (id, anyLog) => {
@@ -128,10 +128,10 @@ describe.each(EACH_HARNESS)('%s', (id, anyLog) => {
     fc.assert(
       fc.property(anyLog, anyPicks, (log, picks) => {
         const path = scratchFile(spelled(log, picks));
-        const subject = foldByShortcut(harness, harness.sourceOf(path));
-        if (!subject) return;
+        const loaded = foldByShortcut(harness, harness.sourceOf(path));
+        if (!loaded) return;
         taken++;
-        expect(everyReportOf(subject, log.time)).toEqual(everyReportOf(transcriptAt(path).readWhole(), log.time));
+        expect(everyReportOf(loaded, log.time)).toEqual(everyReportOf(transcriptAt(path).readWhole(), log.time));
       }),
       { numRuns: 3 * fc.readConfigureGlobal().numRuns },
     );

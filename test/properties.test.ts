@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { describeContext } from '../src/analysis/context.ts';
 import { overviewAt } from '../src/analysis/overview.ts';
 import { reportJson } from '../src/commands/report/json.ts';
-import { surroundingsOf } from '../src/reading/loaded-session.ts';
+import { inputsFor } from '../src/reading/loaded-session.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { invocationFor, reportOn, transcriptAt } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
@@ -13,9 +13,9 @@ import { EACH_HARNESS } from './support/sessions.ts';
 const sum = (list) => list.reduce((total, entry) => total + entry.tokens, 0);
 
 function reportOfTranscript(transcript, now) {
-  const subject = transcript.readWhole();
-  const surroundings = surroundingsOf(subject, invocationFor());
-  return reportJson(subject, overviewAt(describeContext(subject.session, surroundings), now));
+  const loaded = transcript.readWhole();
+  const inputs = inputsFor(loaded, invocationFor());
+  return reportJson(loaded, overviewAt(describeContext(loaded.session, inputs), now));
 }
 
 describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {

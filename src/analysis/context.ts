@@ -7,7 +7,7 @@ import { type Gauge, type OpeningSizes, openingSizes, type Rules, readGauge, siz
 import { type Predecessor, presentMoment } from './present.ts';
 import { type StartupFile, withStartupFiles } from './startup-files.ts';
 
-export interface Surroundings extends Rules {
+export interface AnalysisInputs extends Rules {
   startupFiles?: readonly StartupFile[];
   /** The session that this one carries on from, as after /clear. It stands in until the first request. */
   predecessor?: Predecessor;
@@ -16,7 +16,7 @@ export interface Surroundings extends Rules {
 /** Everything about the window at one moment that does not depend on the clock. */
 export interface ContextOverview extends Gauge {
   moment: Moment;
-  surroundings: Surroundings;
+  inputs: AnalysisInputs;
   title: string;
   requests: readonly Request[];
   opening: OpeningSizes;
@@ -29,22 +29,22 @@ export interface ContextOverview extends Gauge {
   categories: CategorySize[];
 }
 
-export function describeContext(session: Session, surroundings: Surroundings, at?: Request): ContextOverview {
-  const moment = at ? session.at(at) : presentMoment(session, surroundings.policy, surroundings.predecessor);
+export function describeContext(session: Session, inputs: AnalysisInputs, at?: Request): ContextOverview {
+  const moment = at ? session.at(at) : presentMoment(session, inputs.policy, inputs.predecessor);
   const requests = session.requests.slice(0, at ? at.index + 1 : undefined);
-  const gauge = readGauge(moment, sizesOf(moment), requests, surroundings);
+  const gauge = readGauge(moment, sizesOf(moment), requests, inputs);
   const measuredBy = gauge.isMeasured ? moment.request : null;
-  const sent = withStartupFiles(windowEntries(moment.window), surroundings.startupFiles);
+  const sent = withStartupFiles(windowEntries(moment.window), inputs.startupFiles);
   const entries = measuredBy ? sent : [...sent, ...moment.pending];
   return {
     ...gauge,
     moment,
-    surroundings,
+    inputs,
     requests,
     title: session.title,
     opening: openingSizes(requests[0]),
-    isFloor: !moment.latest && !moment.window.frame.length,
-    ownGauge: (measuredBy && surroundings.policy.ownGauge?.(measuredBy, moment.evidence.setup)) || null,
+    isFloor: !moment.latest && !moment.window.preamble.length,
+    ownGauge: (measuredBy && inputs.policy.ownGauge?.(measuredBy, moment.evidence.setup)) || null,
     entries,
     categories: categorySizes(entries, measuredBy),
   };

@@ -1,4 +1,4 @@
-import { remember } from '../collections/memoize.ts';
+import { memoize } from '../collections/memoize.ts';
 import type { Item } from '../session/events.ts';
 import { type Entry, sumTokens } from '../session/ledger/entries.ts';
 import type { ContextOverview } from './context.ts';
@@ -17,7 +17,7 @@ const SMALLEST_REPEAT = 100;
 const FULL_COPY_SHARE = 0.5;
 
 /** Tool output that the model no longer needs, judged from the newest back. The latest failure is still news. */
-export const deadWeightOf = remember(({ entries }: ContextOverview): DeadWeight => {
+export const deadWeightOf = memoize(({ entries }: ContextOverview): DeadWeight => {
   const reasons = new Map<Item, Waste>();
   const laterReads = new Map<string, number>();
   const rewritten = new Set<string>();

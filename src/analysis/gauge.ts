@@ -14,7 +14,7 @@ import { type Zone, type Zones, zoneAt, zonesFor } from './zones.ts';
 export interface Sizes {
   windowTokens: number;
   /** The part of the window that stays cached when the rest is rebuilt. 0 while a request measures the window. */
-  keptFrameTokens: number;
+  keptPreambleTokens: number;
   pendingTokens: number;
 }
 
@@ -22,7 +22,7 @@ export interface OpeningSizes {
   /** What a new session starts with. */
   openingTokens: number;
   /** The part of it that stays cached through a compaction. */
-  frameTokens: number;
+  preambleTokens: number;
 }
 
 /** What is applied to a session's evidence: the harness's rules and settings, and the user's own. */
@@ -34,7 +34,7 @@ export interface Rules {
 /** How full the window is at one moment. It needs no items, so the index can give it as well as the fold. */
 export interface Gauge extends Limits, Zones {
   moment: Standing;
-  surroundings: Rules;
+  inputs: Rules;
   /** In file order up to that moment: all the requests, or as many of the latest as its reader needs. */
   requests: readonly LoggedRequest[];
   model: Model | null;
@@ -43,7 +43,7 @@ export interface Gauge extends Limits, Zones {
   pendingTokens: number;
   /** What the next request would carry. */
   nextTokens: number;
-  keptFrameTokens: number;
+  keptPreambleTokens: number;
   zone: Zone;
   growthPerTurn: number | null;
   turnsToCompact: number | null;
@@ -54,13 +54,13 @@ export const isMeasured = ({ request, change }: Pick<Standing, 'request' | 'chan
 
 export const sizesOf = (moment: Moment): Sizes => ({
   windowTokens: moment.window.tokens,
-  keptFrameTokens: isMeasured(moment) ? 0 : sumTokens(moment.window.frame),
+  keptPreambleTokens: isMeasured(moment) ? 0 : sumTokens(moment.window.preamble),
   pendingTokens: sumTokens(moment.pending),
 });
 
 export const openingSizes = (first: Request | undefined): OpeningSizes => ({
   openingTokens: [...SETUP_CATEGORIES].reduce((sum, category) => sum + (first?.context.totals[category] ?? 0), 0),
-  frameTokens: sumTokens(first?.context.frame ?? []),
+  preambleTokens: sumTokens(first?.context.preamble ?? []),
 });
 
 export function readGauge(moment: Standing, sizes: Sizes, requests: readonly LoggedRequest[], rules: Rules): Gauge {
@@ -81,14 +81,14 @@ export function readGauge(moment: Standing, sizes: Sizes, requests: readonly Log
     fadingFrom: zones.fadingFrom,
     dumbFrom: zones.dumbFrom,
     moment,
-    surroundings: rules,
+    inputs: rules,
     requests,
     model: model === null ? null : resolveModel(model),
     tokens,
     isMeasured: isMeasured(moment),
     pendingTokens: nextTokens - tokens,
     nextTokens,
-    keptFrameTokens: sizes.keptFrameTokens,
+    keptPreambleTokens: sizes.keptPreambleTokens,
     zone: zoneAt(nextTokens, zones),
     growthPerTurn: rate,
     turnsToCompact: rate && compactAt !== null ? Math.max(0, Math.ceil((compactAt - nextTokens) / rate)) : null,

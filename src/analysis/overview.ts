@@ -2,7 +2,7 @@ import { compactCommand } from './advice/compact-command.ts';
 import { type Advice, type Situation, verdictsOn } from './advice/rules.ts';
 import { cacheStatus } from './cache/status.ts';
 import type { ContextOverview } from './context.ts';
-import { compactionSizes, priceWaysOut } from './cost/options.ts';
+import { compactionSizes, priceOptions } from './cost/options.ts';
 import { deadWeightOf } from './dead-weight.ts';
 import type { Gauge, OpeningSizes } from './gauge.ts';
 
@@ -13,7 +13,7 @@ export interface Overview extends Situation {
 
 export function situationAt(context: Gauge, opening: OpeningSizes, now: number): Situation {
   const [cache, compaction] = [cacheStatus(context, now), compactionSizes(context, opening)];
-  return { context, now, cache, compaction, ways: priceWaysOut(context, compaction, cache, now) };
+  return { context, now, cache, compaction, options: priceOptions(context, compaction, cache, now) };
 }
 
 export function overviewAt(context: ContextOverview, now: number): Overview {

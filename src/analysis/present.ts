@@ -23,7 +23,7 @@ function beforeFirstRequest(moment: Moment, { setup, openingTokens }: Predecesso
   return {
     ...moment,
     evidence: evidence.setup.model ? evidence : { ...evidence, setup },
-    window: window.frame.length ? window : windowOf([startupEntry(Math.max(0, openingTokens - recorded))], []),
+    window: window.preamble.length ? window : windowOf([startupEntry(Math.max(0, openingTokens - recorded))], []),
   };
 }
 

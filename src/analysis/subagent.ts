@@ -1,6 +1,6 @@
 import { sumTokens } from '../session/ledger/entries.ts';
 import type { Session } from '../session/session.ts';
-import type { Surroundings } from './context.ts';
+import type { AnalysisInputs } from './context.ts';
 import { type Bill, billFor } from './cost/bill.ts';
 import { type Zones, zonesFor } from './zones.ts';
 
@@ -25,7 +25,7 @@ export interface SubagentSummary extends Zones, Bill {
 /** Null before its first request. */
 export function summariseSubagent(
   session: Session,
-  { policy, preferences }: Surroundings,
+  { policy, preferences }: AnalysisInputs,
   title = session.title,
 ): SubagentSummary | null {
   const { requests } = session;

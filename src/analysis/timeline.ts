@@ -1,4 +1,4 @@
-import { remember } from '../collections/memoize.ts';
+import { memoize } from '../collections/memoize.ts';
 import { isSameModel } from '../models/resolve.ts';
 import { CATEGORIES, type Category } from '../session/categories.ts';
 import type { Request } from '../session/request.ts';
@@ -15,7 +15,7 @@ export const idleBefore = (request: Request, requests: readonly Request[]): numb
   request.sentAt - (requests[request.index - 1]?.answeredAt ?? request.sentAt);
 
 /** What happened just before each request. */
-export const marksOf = remember((context: ContextOverview): Mark[][] => {
+export const marksOf = memoize((context: ContextOverview): Mark[][] => {
   const misses = missesByRequest(context);
   return context.requests.map((request) => {
     const marks: Mark[] = [];
@@ -35,7 +35,7 @@ export interface Turn {
 }
 
 /** Largest first. What a compaction or a clearing took away is not set against a turn. */
-export const turnsByGrowth = remember(({ requests }: ContextOverview): Turn[] => {
+export const turnsByGrowth = memoize(({ requests }: ContextOverview): Turn[] => {
   const turns: Turn[] = [];
   for (const request of requests) {
     if (request.prompt !== null || !turns.length) turns.push({ first: request, requests: 0, growth: 0 });

@@ -2,7 +2,7 @@ import { describeContext } from '../analysis/context.ts';
 import { type Gauge, type Rules, readGauge } from '../analysis/gauge.ts';
 import type { Policy } from '../analysis/policy.ts';
 import { sizeRewoundTo } from '../analysis/present.ts';
-import { remember } from '../collections/memoize.ts';
+import { memoize } from '../collections/memoize.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
 import type { Invocation } from '../reading/loaded-session.ts';
@@ -15,7 +15,7 @@ export function rulesReader({
   environment,
   preferences,
 }: Invocation): (session: SessionRef, entry: IndexEntry) => Rules {
-  const policiesOf = remember((harness: SessionRef['harness']) => harness.policies(environment));
+  const policiesOf = memoize((harness: SessionRef['harness']) => harness.policies(environment));
   return ({ harness, key }, { identity: { id, cwd } }) => ({
     preferences,
     policy: policiesOf(harness)({ id, key, cwd }),

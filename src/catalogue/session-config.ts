@@ -4,7 +4,7 @@ import { ConfigFiles } from '../config/config-files.ts';
 import type { ModelChoice } from '../config/resolver.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
-import type { Subject } from '../reading/loaded-session.ts';
+import type { LoadedSession } from '../reading/loaded-session.ts';
 
 export function resolveConfig(harness: Harness, environment: Environment, choice: ModelChoice): ResolvedConfig {
   const files = new ConfigFiles(environment);
@@ -13,7 +13,7 @@ export function resolveConfig(harness: Harness, environment: Environment, choice
 }
 
 /** The instruction files inside a session's unrecorded start-up payload, if they have not changed since it began. */
-export function startupFilesOf({ session, harness }: Subject, environment: Environment): StartupFile[] {
+export function startupFilesOf({ session, harness }: LoadedSession, environment: Environment): StartupFile[] {
   const [first] = session.requests;
   if (!first || !session.cwd) return [];
   const entries =

@@ -58,10 +58,10 @@ export function sessionRows(sessions: readonly Listed[], index: SessionIndex, in
   return sessions.flatMap((session): SessionRow[] => {
     const { harness, key, kind, stamp } = session;
     if (kind !== 'session') return [];
-    const sealed = harness.sealed?.(key);
-    if (sealed) {
-      const [title, time] = [() => `Cannot be opened: ${sealed.reason}`, stamp.modifiedAt];
-      return [{ id: sealed.id, key, harness, cwd: null, title, startedAt: time, lastActive: time, figures: null }];
+    const unsupported = harness.unsupported?.(key);
+    if (unsupported) {
+      const [title, time] = [() => `Cannot be opened: ${unsupported.reason}`, stamp.modifiedAt];
+      return [{ id: unsupported.id, key, harness, cwd: null, title, startedAt: time, lastActive: time, figures: null }];
     }
     const entry = index.get(session);
     const gauge = entry && !entry.identity.parentId ? gaugeOf(session, entry, rulesOf(session, entry)) : null;
@@ -89,4 +89,4 @@ export function sessionRows(sessions: readonly Listed[], index: SessionIndex, in
 /** One that cannot be opened for a known reason has a row, and is not counted. */
 export const countUnreadable = ({ sessions, unreadable }: Listing, index: SessionIndex): number =>
   unreadable +
-  sessions.filter((session) => index.isUnreadable(session) && !session.harness.sealed?.(session.key)).length;
+  sessions.filter((session) => index.isUnreadable(session) && !session.harness.unsupported?.(session.key)).length;

@@ -41,7 +41,7 @@ export function situationOf(
   for (const event of events) {
     log.apply(event);
     if (event.type === 'request')
-      sizes = { windowTokens: event.request.contextTokens, keptFrameTokens: 0, pendingTokens: 0 };
+      sizes = { windowTokens: event.request.contextTokens, keptPreambleTokens: 0, pendingTokens: 0 };
   }
   const gauge = readGauge(log.present(), sizes, log.state.requests, rules);
   return situationAt(gauge, entry.opening ?? openingSizes(undefined), now);

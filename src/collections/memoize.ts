@@ -1,5 +1,5 @@
 /** Works something out once for each object. Overviews never change, and a screen asks the same things each frame. */
-export function remember<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();
   return (key) => {
     if (!values.has(key)) values.set(key, compute(key));
@@ -18,7 +18,7 @@ export function once<Value>(compute: () => Value): () => Value {
 }
 
 /** Works something out once for each text. */
-export function rememberByText<Value>(compute: (text: string) => Value): (text: string) => Value {
+export function memoizeByText<Value>(compute: (text: string) => Value): (text: string) => Value {
   const values = new Map<string, Value>();
   return (text) => {
     if (!values.has(text)) values.set(text, compute(text));

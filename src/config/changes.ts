@@ -69,7 +69,7 @@ export function changesSince(
 
 /** The cached tokens that a break from this layer would lose. On early clients the first layers are not told apart. */
 function tokensAtStake({ from }: Effect, { tokens, moment: { window } }: ContextOverview): number {
-  const tools = window.frame.reduce(
+  const tools = window.preamble.reduce(
     (sum, entry) => sum + (['systemTools', 'mcp'].includes(entry.item.category) ? entry.tokens : 0),
     0,
   );

@@ -23,7 +23,7 @@ export class Recorder {
   #time: number;
   #rows = 0;
   #requests = 0;
-  #frameTokens = 0;
+  #preambleTokens = 0;
   #tokens = 0;
   #cached = 0;
   #lastSentAt = 0;
@@ -47,10 +47,10 @@ export class Recorder {
     this.bursts.at(-1)?.records.push({ ...fields, sessionId: 'demo' });
   }
 
-  frame(system: string, tools: Fields[]): void {
+  preamble(system: string, tools: Fields[]): void {
     this.record({ type: 'api-request-shape', shape: { system: [{ type: 'text', text: system }], tools } });
-    this.#frameTokens = tokensIn(system + JSON.stringify(tools));
-    this.#tokens += this.#frameTokens;
+    this.#preambleTokens = tokensIn(system + JSON.stringify(tools));
+    this.#tokens += this.#preambleTokens;
   }
 
   attach(attachment: Fields, text: string): void {
@@ -124,8 +124,8 @@ export class Recorder {
       parentUuid: null,
       compactMetadata: { trigger: 'manual', preTokens: this.#tokens },
     });
-    this.#tokens = this.#frameTokens;
-    this.#cached = this.#frameTokens;
+    this.#tokens = this.#preambleTokens;
+    this.#cached = this.#preambleTokens;
     this.prompt(summary, { isCompactSummary: true });
   }
 

@@ -73,7 +73,7 @@ export function demoBursts(startTime: number): Recorder['bursts'] {
   };
 
   session.record({ type: 'ai-title', aiTitle: 'Fix the checkout bug' });
-  session.frame(
+  session.preamble(
     filler.prose(3300),
     Object.entries(TOOL_SIZES).map(([name, tokens]) => ({ name, description: filler.prose(tokens) })),
   );

@@ -78,7 +78,7 @@ export interface Harness {
   createAbridger?(): Abridger;
   createItemiser(): Itemiser;
   /** Says why one of its sessions cannot be opened, if it cannot. */
-  sealed?(key: string): { id: string; reason: string } | undefined;
+  unsupported?(key: string): { id: string; reason: string } | undefined;
   cacheRule: CacheRule;
   /** The function that it returns reads each of the client's files once, so it must not be kept. */
   policies(environment: Environment): (session: SessionPlace) => Policy;

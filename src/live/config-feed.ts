@@ -7,7 +7,7 @@ import { changesFor, folderOf, isOnThisMachine, loadedAt, resolveFor } from './c
 import type { Feed, Store } from './store.ts';
 
 /** An editor's save is several events. */
-const SETTLE_MS = 40;
+const DEBOUNCE_MS = 40;
 const BACKSTOP_MS = 2000;
 
 /** Keeps the store's config up to date while a view shows it. */
@@ -40,7 +40,7 @@ class ConfigFeed implements Feed {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       this.#look();
-    }, SETTLE_MS);
+    }, DEBOUNCE_MS);
   }
 
   #look(): void {

@@ -46,7 +46,7 @@ export class DemoFeed implements Feed {
     const transcript = new Transcript(memorySource(`${DEMO_FOLDER}/demo.jsonl`, records), [claudeCode]);
     const { session, source } = transcript;
     const { environment, preferences } = this.#invocation;
-    const surroundings = {
+    const inputs = {
       preferences,
       policy: claudeCode.policies(environment)({ id: 'demo', key: source.key, cwd: null }),
     };
@@ -66,7 +66,7 @@ export class DemoFeed implements Feed {
         harness: claudeCode,
         source,
         skippedLines: 0,
-        context: describeContext(own, surroundings),
+        context: describeContext(own, inputs),
       };
       this.#store.setState({
         shown,

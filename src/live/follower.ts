@@ -7,7 +7,7 @@ import { chooseSession, type Following, otherLiveSessions, processOf } from '../
 import type { Invocation } from '../reading/loaded-session.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { tick } from './clock.ts';
-import { FileFeed } from './session-monitor.ts';
+import { SessionMonitor } from './session-monitor.ts';
 import { type Feed, noFeed, type SessionAddress, type State, type Store, update } from './store.ts';
 
 const TICK_MS = 1000;
@@ -17,7 +17,7 @@ const READ_DELAY_MS = 8;
 const SURVEY_DELAY_MS = 120;
 
 function predecessorOf({ shown }: State): Predecessor | undefined {
-  if (!shown?.context.requests.length) return shown?.context.surroundings.predecessor;
+  if (!shown?.context.requests.length) return shown?.context.inputs.predecessor;
   return {
     setup: shown.context.moment.evidence.setup,
     openingTokens: shown.context.opening.openingTokens,
@@ -38,7 +38,7 @@ export class Follower implements Feed {
   readonly #delayed = new Map<string, NodeJS.Timeout>();
   /** Sessions that it moved on from by itself, which are not "another session". */
   readonly #left = new Set<string>();
-  #file: FileFeed | null = null;
+  #monitor: SessionMonitor | null = null;
   #following: Following | null = null;
   #others: Candidate[] = [];
   #ticks = 0;
@@ -54,7 +54,7 @@ export class Follower implements Feed {
 
   /** Switches to the folder's next live session. */
   followNext(): void {
-    const key = this.#file?.transcript.source.key ?? '';
+    const key = this.#monitor?.transcript.source.key ?? '';
     const others = this.#others.toSorted((a, b) => (a.key < b.key ? -1 : 1));
     const next = others.find((other) => other.key > key) ?? others[0];
     if (!next || !this.#following) return;
@@ -67,19 +67,19 @@ export class Follower implements Feed {
     clearInterval(this.#ticker);
     for (const timer of this.#delayed.values()) clearTimeout(timer);
     this.#watcher.close();
-    this.#file?.stop();
+    this.#monitor?.stop();
   }
 
   #attach(source: Transcript | SessionAddress, predecessor?: Predecessor): void {
-    this.#file?.stop();
-    this.#file = new FileFeed(this.#store, this.#invocation, source, predecessor);
-    this.#file.read();
+    this.#monitor?.stop();
+    this.#monitor = new SessionMonitor(this.#store, this.#invocation, source, predecessor);
+    this.#monitor.read();
   }
 
   #onHint(folder: string, path: string): void {
-    this.#soon('read', READ_DELAY_MS, () => this.#file?.read());
+    this.#soon('read', READ_DELAY_MS, () => this.#monitor?.read());
     // That the followed session has grown is no reason to look for another.
-    if (this.#file?.transcript.source.watched.includes(path)) return;
+    if (this.#monitor?.transcript.source.watched.includes(path)) return;
     this.#census.hint(path);
     for (const [harness, survey] of this.#surveys) {
       if (watchedIn(survey).includes(folder)) this.#soon(harness.id, SURVEY_DELAY_MS, () => this.#survey([harness]));
@@ -97,7 +97,7 @@ export class Follower implements Feed {
 
   #onTick(): void {
     if (++this.#ticks % TICKS_PER_SURVEY === 0 || !this.#store.getState().shown) this.#survey();
-    else this.#file?.read();
+    else this.#monitor?.read();
     tick(this.#store, Date.now());
   }
 
@@ -108,15 +108,15 @@ export class Follower implements Feed {
     const candidates = surveys.flatMap((survey) => survey.candidates);
     const folders = surveys.flatMap((survey) => survey.folders);
     const own = this.#isPinned ? this.#findPinned(candidates) : this.#follow(candidates);
-    const key = this.#file?.transcript.source.key;
-    this.#watcher.watch([...(this.#file?.transcript.source.watched ?? []), ...surveys.flatMap(watchedIn)]);
+    const key = this.#monitor?.transcript.source.key;
+    this.#watcher.watch([...(this.#monitor?.transcript.source.watched ?? []), ...surveys.flatMap(watchedIn)]);
     if (!key) {
       if (this.#store.getState().waiting.places.join() !== folders.join()) {
         this.#store.setState({ waiting: { reason: 'searching', places: folders, progress: 0 } });
       }
       return;
     }
-    this.#file?.read();
+    this.#monitor?.read();
     const process = processOf(own);
     const hasEnded = own?.process === 'ended' || Boolean(this.#following?.processKey);
     this.#others = this.#isPinned ? [] : otherLiveSessions(candidates, key, this.#left, Date.now());
@@ -135,7 +135,7 @@ export class Follower implements Feed {
   }
 
   #findPinned(candidates: readonly Candidate[]): Candidate | undefined {
-    const key = realPath(this.#file?.transcript.source.key ?? '');
+    const key = realPath(this.#monitor?.transcript.source.key ?? '');
     return candidates.find((candidate) => candidate.process && realPath(candidate.key) === key);
   }
 
@@ -145,9 +145,9 @@ export class Follower implements Feed {
     if (!chosen) return undefined;
     const isSame = chosen.key === earlier?.key;
     // A new file may show that it is a continuation only with its next lines, so it stays new for a moment.
-    const isSettled = (candidate: Candidate) =>
+    const isEstablished = (candidate: Candidate) =>
       !isSame || earlier.knownKeys.has(candidate.key) || Date.now() - candidate.modifiedAt > 30_000;
-    const knownKeys = new Set(candidates.filter(isSettled).map((candidate) => candidate.key));
+    const knownKeys = new Set(candidates.filter(isEstablished).map((candidate) => candidate.key));
     this.#following = {
       key: chosen.key,
       processKey: processOf(chosen)?.key ?? (isSame ? earlier.processKey : null),

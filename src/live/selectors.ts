@@ -1,10 +1,10 @@
 import type { Advice, AdviceId } from '../analysis/advice/rules.ts';
 import { type ContextOverview, describeContext } from '../analysis/context.ts';
 import { type Overview, overviewAt } from '../analysis/overview.ts';
-import { remember } from '../collections/memoize.ts';
+import { memoize } from '../collections/memoize.ts';
 import type { Shown, State } from './store.ts';
 
-export const liveOverview = remember(
+export const liveOverview = memoize(
   ({ shown, now }: State): Overview | null => shown && overviewAt(shown.context, now),
 );
 
@@ -18,7 +18,7 @@ export function viewedOverview(state: State): Overview | null {
   if (!shown || !request) return liveOverview(state);
   let overview = lastReplayed.get(shown);
   if (overview?.context.moment.request !== request) {
-    overview = overviewAt(describeContext(shown.session, shown.context.surroundings, request), request.answeredAt);
+    overview = overviewAt(describeContext(shown.session, shown.context.inputs, request), request.answeredAt);
     lastReplayed.set(shown, overview);
   }
   return overview;

@@ -5,7 +5,7 @@ import { startupFilesOf } from '../catalogue/session-config.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { isBug, isMissing, reasonOf } from '../platform/failure.ts';
 import { stampOf } from '../platform/files.ts';
-import { hasUnrecordedMemory, type Invocation, surroundingsOf } from '../reading/loaded-session.ts';
+import { hasUnrecordedMemory, type Invocation, inputsFor } from '../reading/loaded-session.ts';
 import { Transcript } from '../reading/transcript.ts';
 import { withoutControls } from '../text/plain-text.ts';
 import { type Feed, NEW_SESSION_VIEW, type SessionAddress, type Store, update } from './store.ts';
@@ -22,7 +22,7 @@ function transcriptAt({ harnessId, key }: SessionAddress, { harnesses }: Invocat
 }
 
 /** Keeps the store up to date with one transcript. */
-export class FileFeed implements Feed {
+export class SessionMonitor implements Feed {
   readonly transcript: Transcript;
 
   readonly #store: Store;
@@ -57,7 +57,7 @@ export class FileFeed implements Feed {
     } catch (error) {
       if (isBug(error)) throw error;
       if (!isMissing(error)) fault = `cannot read ${transcript.source.key}: ${reasonOf(error)}`;
-      else if (transcript.subject) fault = 'The transcript was deleted; these are its last figures';
+      else if (transcript.loaded) fault = 'The transcript was deleted; these are its last figures';
     }
     update(this.#store, { fault: fault && withoutControls(fault) });
     if (!fault && !transcript.reading.isCaughtUp) this.#continueLoading();
@@ -84,24 +84,24 @@ export class FileFeed implements Feed {
   }
 
   #show(): void {
-    const { subject: whole, source } = this.transcript;
+    const { loaded: whole, source } = this.transcript;
     const session = this.transcript.session.subagents.get(this.#inlineId) ?? this.transcript.session;
     this.#hasUnshownChanges = false;
     if (!whole) {
       this.#store.setState({ shown: null, waiting: { reason: 'starting', places: [source.key], progress: 0 } });
       return;
     }
-    const subject = { ...whole, session };
-    const surroundings = surroundingsOf(subject, this.#invocation);
-    if (hasUnrecordedMemory(subject, surroundings))
-      this.#startupFiles ??= startupFilesOf(subject, this.#invocation.environment);
-    surroundings.startupFiles = this.#startupFiles;
-    surroundings.predecessor = this.#predecessor;
-    this.#sources = surroundings.policy.sources;
+    const loaded = { ...whole, session };
+    const inputs = inputsFor(loaded, this.#invocation);
+    if (hasUnrecordedMemory(loaded, inputs))
+      this.#startupFiles ??= startupFilesOf(loaded, this.#invocation.environment);
+    inputs.startupFiles = this.#startupFiles;
+    inputs.predecessor = this.#predecessor;
+    this.#sources = inputs.policy.sources;
     this.#stamp = stampOf(this.#sources);
     const { cursor } = this.#store.getState();
     this.#store.setState({
-      shown: { ...subject, context: describeContext(session, surroundings) },
+      shown: { ...loaded, context: describeContext(session, inputs) },
       now: Date.now(),
       // A file that was replaced may no longer have that request.
       cursor: cursor !== null && cursor < session.requests.length ? cursor : null,

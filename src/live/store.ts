@@ -4,13 +4,13 @@ import type { ContextOverview } from '../analysis/context.ts';
 import type { SessionRow } from '../catalogue/session-rows.ts';
 import type { ConfigChange } from '../config/changes.ts';
 import type { ResolvedConfig } from '../config/config.ts';
-import type { RunningSessions, Subject } from '../reading/loaded-session.ts';
+import type { LoadedSession, RunningSessions } from '../reading/loaded-session.ts';
 import type { Subagent } from '../reading/subagents.ts';
 import type { Waiting } from '../render/panels/waiting.ts';
 import type { Category } from '../session/categories.ts';
 
 /** A session that has been read, ready to draw. */
-export interface Shown extends Subject {
+export interface Shown extends LoadedSession {
   context: ContextOverview;
 }
 

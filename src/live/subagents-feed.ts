@@ -25,7 +25,7 @@ export function subagentsFeed(store: Store, invocation: Invocation): Feed {
     [published, hasChanged] = [shown, false];
     store.setState({
       subagents: [
-        ...inlineSubagents(shown, shown.context.surroundings),
+        ...inlineSubagents(shown, shown.context.inputs),
         ...[...readers.values()].flatMap((reader) => reader.subagent ?? []),
       ],
     });

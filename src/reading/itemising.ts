@@ -38,7 +38,7 @@ export class Itemising {
     const parts = itemiser.partsOf(record, content, cwd);
     for (const layer of ['system', 'tools'] as const) {
       const items = parts[layer]?.map((part) => toItem(part, content));
-      if (items) this.#emit({ type: 'frame', layer, items }, subagentId);
+      if (items) this.#emit({ type: 'preamble', layer, items }, subagentId);
     }
     const { requestId } = content;
     for (const part of parts.conversation) {

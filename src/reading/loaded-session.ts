@@ -1,4 +1,4 @@
-import type { Surroundings } from '../analysis/context.ts';
+import type { AnalysisInputs } from '../analysis/context.ts';
 import type { Preferences } from '../analysis/preferences.ts';
 import type { ClientProcess, Harness, SessionPlace } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
@@ -6,7 +6,7 @@ import type { Session } from '../session/session.ts';
 import type { Source } from '../sources/source.ts';
 
 /** A session with where it came from. */
-export interface Subject {
+export interface LoadedSession {
   session: Session;
   harness: Harness;
   source: Source;
@@ -20,18 +20,18 @@ export interface Invocation {
   preferences: Preferences;
 }
 
-export const placeOf = ({ session, source }: Subject): SessionPlace => ({
+export const placeOf = ({ session, source }: LoadedSession): SessionPlace => ({
   id: session.id,
   key: source.key,
   cwd: session.cwd,
 });
 
-export function surroundingsOf(subject: Subject, { environment, preferences }: Invocation): Surroundings {
-  return { preferences, policy: subject.harness.policies(environment)(placeOf(subject)) };
+export function inputsFor(loaded: LoadedSession, { environment, preferences }: Invocation): AnalysisInputs {
+  return { preferences, policy: loaded.harness.policies(environment)(placeOf(loaded)) };
 }
 
 /** Whether its start-up payload may hold instruction files that only the disk can name. */
-export function hasUnrecordedMemory({ session }: Subject, { policy }: Surroundings): boolean {
+export function hasUnrecordedMemory({ session }: LoadedSession, { policy }: AnalysisInputs): boolean {
   const totals = session.requests[0]?.context.totals;
   return policy.isOwn && totals !== undefined && totals.startup > 0 && totals.systemPrompt === 0;
 }

@@ -6,7 +6,7 @@ import type { Request } from '../session/request.ts';
 import { Session } from '../session/session.ts';
 import type { Source } from '../sources/source.ts';
 import { Itemising } from './itemising.ts';
-import type { Subject } from './loaded-session.ts';
+import type { LoadedSession } from './loaded-session.ts';
 import { provisionalId, Reading } from './reading.ts';
 import { Transcript } from './transcript.ts';
 
@@ -48,7 +48,8 @@ function findCut(events: readonly ScanEvent[]): Cut | null {
     else if (event.type === 'mark') rewoundTo.delete(event.id);
     if (event.type !== 'compaction' || rewoundTo.size) continue;
     const earliest = earliestKept(events, index);
-    const isOlder = (other: ScanEvent) => other.type === 'content' && !other.mayFrame && other.position < earliest;
+    const isOlder = (other: ScanEvent) =>
+      other.type === 'content' && !other.maySetPreamble && other.position < earliest;
     const keptFrom =
       earliest === Infinity ? index : lastIndexBefore(events, lastIndexBefore(events, index, isOlder) + 1, isRequest);
     const turnsBack = (other: ScanEvent) => ['compaction', 'rewind', 'drop'].includes(other.type);
@@ -62,7 +63,12 @@ function findCut(events: readonly ScanEvent[]): Cut | null {
 /** Then the sizes of what it added rest on its own usage and the previous request's, and on nothing earlier. */
 function onlyAppends({ context, previous, model }: Request): boolean {
   const [own, earlier] = [resolveModel(model), resolveModel(previous?.model ?? '')];
-  if (!previous || own.dropsThinking || own.tokenizer !== earlier.tokenizer || context.frame !== previous.context.frame)
+  if (
+    !previous ||
+    own.dropsThinking ||
+    own.tokenizer !== earlier.tokenizer ||
+    context.preamble !== previous.context.preamble
+  )
     return false;
   let at = context.conversation;
   while (at && at !== previous.context.conversation && isEntry(at.step)) at = at.earlier;
@@ -78,7 +84,7 @@ function foldFrom(events: readonly ScanEvent[], cut: Cut, harness: Harness, sour
       index < cut.from &&
       session.requests.length > 0 &&
       !event.opensTurn &&
-      !event.mayFrame;
+      !event.maySetPreamble;
     (isGone ? session : itemising).apply(event);
     const isKept = event.type === 'request' && index > cut.keptFrom && index < cut.keptUntil;
     if (isKept && !onlyAppends(session.requests.at(-1) as Request)) return null;
@@ -87,7 +93,7 @@ function foldFrom(events: readonly ScanEvent[], cut: Cut, harness: Harness, sour
 }
 
 /** Null where it cannot be sure of giving what the whole fold gives. */
-export function foldByShortcut(harness: Harness, source: Source): Subject | null {
+export function foldByShortcut(harness: Harness, source: Source): LoadedSession | null {
   const events: ScanEvent[] = [];
   let hasSubagents = false;
   const keep = (event: ScanEvent, subagentId?: string) => {
@@ -106,7 +112,7 @@ export function foldByShortcut(harness: Harness, source: Source): Subject | null
  * A session for its present and its totals, not for replay. A long one is scanned first, and what compactions have
  * removed gets no items, so the windows of its earlier requests are mostly unattributed.
  */
-export function foldPresent(source: Source, harnesses: readonly Harness[]): Subject {
+export function foldPresent(source: Source, harnesses: readonly Harness[]): LoadedSession {
   const transcript = new Transcript(source, harnesses);
   transcript.reading.recognise();
   const { harness } = transcript.reading;

@@ -8,7 +8,7 @@ import { recordAt } from './itemising.ts';
 const LONGEST_PREVIEW = 400_000;
 
 function textsOf({ id, position }: Item, record: Fields, harness: Harness): readonly string[] | undefined {
-  const aspect = /^(system$|tool:)/.test(id) ? 'frame' : undefined;
+  const aspect = /^(system$|tool:)/.test(id) ? 'preamble' : undefined;
   const parts = harness.createItemiser().partsOf(record, { type: 'content', position, time: 0, aspect }, '');
   return [...parts.conversation, ...(parts.system ?? []), ...(parts.tools ?? [])].find((part) => part.id === id)?.texts;
 }

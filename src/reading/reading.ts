@@ -63,8 +63,8 @@ export class Reading {
 
   refusal(): Failure {
     const { key } = this.source;
-    const sealed = this.#harnesses.map((harness) => harness.sealed?.(key)).find(Boolean);
-    if (sealed) return new Failure(`cannot read ${key}: ${sealed.reason}`);
+    const unsupported = this.#harnesses.map((harness) => harness.unsupported?.(key)).find(Boolean);
+    if (unsupported) return new Failure(`cannot read ${key}: ${unsupported.reason}`);
     if (!this.isForeign)
       return new Failure(
         this.stream.remainder === 'none'

@@ -1,8 +1,8 @@
-import type { Surroundings } from '../analysis/context.ts';
+import type { AnalysisInputs } from '../analysis/context.ts';
 import { isRunning, type SubagentSummary, summariseSubagent } from '../analysis/subagent.ts';
 import type { Harness, SubagentKey } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
-import { type Invocation, placeOf, type Subject, surroundingsOf } from './loaded-session.ts';
+import { type Invocation, inputsFor, type LoadedSession, placeOf } from './loaded-session.ts';
 import { Transcript } from './transcript.ts';
 
 export interface Subagent extends SubagentSummary {
@@ -11,11 +11,11 @@ export interface Subagent extends SubagentSummary {
   inlineId?: string;
 }
 
-export const subagentKeysOf = (subject: Subject): SubagentKey[] => subject.harness.subagentsOf(placeOf(subject));
+export const subagentKeysOf = (loaded: LoadedSession): SubagentKey[] => loaded.harness.subagentsOf(placeOf(loaded));
 
-export const inlineSubagents = ({ session, source }: Subject, surroundings: Surroundings): Subagent[] =>
+export const inlineSubagents = ({ session, source }: LoadedSession, inputs: AnalysisInputs): Subagent[] =>
   [...session.subagents].flatMap(([inlineId, inner]) => {
-    const summary = summariseSubagent(inner, surroundings);
+    const summary = summariseSubagent(inner, inputs);
     return summary ? [{ ...summary, id: inlineId, key: source.key, inlineId }] : [];
   });
 
@@ -38,19 +38,19 @@ export class SubagentReader {
     if (stamp === this.#stamp) return false;
     this.#stamp = stamp;
     const transcript = this.#transcript ?? new Transcript(source, [harness]);
-    const subject = orElse(() => transcript.readWhole(), null);
-    const summary = subject && summariseSubagent(subject.session, surroundingsOf(subject, this.#invocation), title?.());
+    const loaded = orElse(() => transcript.readWhole(), null);
+    const summary = loaded && summariseSubagent(loaded.session, inputsFor(loaded, this.#invocation), title?.());
     this.subagent = summary && { ...summary, key };
     this.#transcript = summary && isRunning(summary, Date.now()) ? transcript : null;
     return true;
   }
 }
 
-export function readSubagents(subject: Subject, surroundings: Surroundings, invocation: Invocation): Subagent[] {
-  const inFiles = subagentKeysOf(subject).flatMap((file) => {
+export function readSubagents(loaded: LoadedSession, inputs: AnalysisInputs, invocation: Invocation): Subagent[] {
+  const inFiles = subagentKeysOf(loaded).flatMap((file) => {
     const reader = new SubagentReader(invocation);
-    reader.read(subject.harness, file);
+    reader.read(loaded.harness, file);
     return reader.subagent ?? [];
   });
-  return [...inlineSubagents(subject, surroundings), ...inFiles].sort((a, b) => a.startedAt - b.startedAt);
+  return [...inlineSubagents(loaded, inputs), ...inFiles].sort((a, b) => a.startedAt - b.startedAt);
 }

@@ -2,7 +2,7 @@ import type { Harness } from '../harnesses/harness.ts';
 import { Session } from '../session/session.ts';
 import type { Source } from '../sources/source.ts';
 import { Itemising } from './itemising.ts';
-import type { Subject } from './loaded-session.ts';
+import type { LoadedSession } from './loaded-session.ts';
 import { provisionalId, Reading } from './reading.ts';
 
 /** A source and the fold over as much of it as has been read. */
@@ -20,7 +20,7 @@ export class Transcript {
   }
 
   /** Null until a harness has recognised it. */
-  get subject(): Subject | null {
+  get loaded(): LoadedSession | null {
     const { session, source, reading } = this;
     return (
       reading.harness && { session, source, harness: reading.harness, skippedLines: reading.stream.damagedRecords }
@@ -36,11 +36,11 @@ export class Transcript {
     return true;
   }
 
-  readWhole(): Subject {
+  readWhole(): LoadedSession {
     while (!this.reading.finish()) this.#restart();
-    const { subject } = this;
-    if (!subject) throw this.reading.refusal();
-    return subject;
+    const { loaded } = this;
+    if (!loaded) throw this.reading.refusal();
+    return loaded;
   }
 
   #restart(): void {

@@ -70,8 +70,8 @@ export interface Usage {
   outputTokens: number;
 }
 
-export type FrameLayer = 'tools' | 'system';
-export type Layer = FrameLayer | 'messages';
+export type PreambleLayer = 'tools' | 'system';
+export type Layer = PreambleLayer | 'messages';
 
 /** A recorded difference from the previous request, other than messages appended. */
 export interface PrefixChange {
@@ -120,8 +120,8 @@ export interface ContentEvent extends RecordPlace {
   /** The request that it is the reply to. */
   requestId?: string;
   opensTurn?: boolean;
-  /** It may set the frame, which outlasts compactions. */
-  mayFrame?: boolean;
+  /** It may set the preamble, which outlasts compactions. */
+  maySetPreamble?: boolean;
   /** Which part of the record is meant, or how to take it, in the harness's own terms. */
   aspect?: string;
 }
@@ -130,7 +130,7 @@ export interface CompactionEvent {
   type: 'compaction';
   time: number;
   trigger: string;
-  /** Everything goes but the frame and the items whose positions lie in these ranges. */
+  /** Everything goes but the preamble and the items whose positions lie in these ranges. */
   kept: [from: number, to: number][];
 }
 
@@ -158,7 +158,7 @@ export type ScanEvent =
 /** What an itemiser makes of content. */
 export type ItemEvent =
   /** The tool definitions or system prompt that stand before the conversation, replacing the last of that layer. */
-  | { type: 'frame'; layer: FrameLayer; items: Item[] }
+  | { type: 'preamble'; layer: PreambleLayer; items: Item[] }
   | { type: 'input'; item: Item }
   | { type: 'output'; requestId: string; item: Item };
 

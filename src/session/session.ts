@@ -24,7 +24,7 @@ export class Session {
 
   readonly #ledger = new Ledger();
   readonly #log: RequestLog<Request>;
-  readonly #frameSince = new Map<string, number>();
+  readonly #preambleSince = new Map<string, number>();
 
   /** `id` stands until a record gives one. */
   constructor(id = '') {
@@ -55,12 +55,12 @@ export class Session {
       return;
     }
     switch (event.type) {
-      case 'frame':
+      case 'preamble':
         for (const item of event.items) {
-          item.since = this.#frameSince.get(item.id) ?? this.requests.length;
-          this.#frameSince.set(item.id, item.since);
+          item.since = this.#preambleSince.get(item.id) ?? this.requests.length;
+          this.#preambleSince.set(item.id, item.since);
         }
-        this.#ledger.setFrame(event.layer, event.items);
+        this.#ledger.setPreamble(event.layer, event.items);
         return;
       case 'output':
         this.#log.find(event.requestId)?.reply.push(event.item);

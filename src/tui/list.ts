@@ -1,4 +1,4 @@
-import { remember } from '../collections/memoize.ts';
+import { memoize } from '../collections/memoize.ts';
 import { type ListState, NEW_LIST, type State, type ViewId } from '../live/store.ts';
 import { clamp } from '../render/primitives/layout.ts';
 import type { TableOptions } from '../render/primitives/table.ts';
@@ -62,7 +62,7 @@ export interface List<Row> {
 
 /** Selection, order and filter for any view's rows. The selection is kept by key, so it stays put as rows move. */
 export function createList<Row>({ id, keyOf, sorts, rows: rowsOf }: ListSource<Row>): List<Row> {
-  const view = remember((state: State) => {
+  const view = memoize((state: State) => {
     const { selectedKey, filter } = listState(state, id);
     const sortedBy = sortName(state, id, sorts);
     const rows = rowsOf(state, filter, sortedBy);

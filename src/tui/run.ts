@@ -9,7 +9,7 @@ import { paint } from '../render/primitives/paint.ts';
 import type { Look } from '../render/primitives/theme.ts';
 import { mount } from './app.tsx';
 import { keyNames, press } from './keymap.ts';
-import { frameOf, screenLines } from './screen.ts';
+import { layoutOf, screenLines } from './screen.ts';
 import { type Signals, startSignals } from './signals.ts';
 import type { Commands, View } from './view.ts';
 import { viewOf } from './views/index.ts';
@@ -55,7 +55,7 @@ export async function runLiveView(invocation: Invocation, look: Look, signals: S
     draw: (state, size) => screenLines(state, size, invocation).map((line) => paint(line, look)),
     onKey(input, modifiers, terminal) {
       for (const key of keyNames(input, modifiers)) {
-        const { size } = frameOf(store.getState(), terminal);
+        const { size } = layoutOf(store.getState(), terminal);
         const changes = press(store.getState(), { key, commands, size });
         if (changes) store.setState(changes);
       }

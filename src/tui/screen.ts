@@ -16,7 +16,7 @@ function bodyLines(state: State, size: Size, invocation: Invocation): Line[] {
 }
 
 /** What stands around the view, and the room that it leaves. */
-export function frameOf(state: State, terminal: Size): { margin: string; top: Line[]; bottom: Line[]; size: Size } {
+export function layoutOf(state: State, terminal: Size): { margin: string; top: Line[]; bottom: Line[]; size: Size } {
   const margin = terminal.width >= 30 ? ' ' : '';
   const width = terminal.width - 2 * margin.length;
   const { height } = terminal;
@@ -35,7 +35,7 @@ export function frameOf(state: State, terminal: Size): { margin: string; top: Li
 
 /** The whole screen: never more lines than the terminal has, and none wider. */
 export function screenLines(state: State, terminal: Size, invocation: Invocation): Line[] {
-  const { margin, top, bottom, size } = frameOf(state, terminal);
+  const { margin, top, bottom, size } = layoutOf(state, terminal);
   const body = bodyLines(state, size, invocation).slice(0, size.height);
   return [...top, ...body, ...blankLines(size.height - body.length), ...bottom]
     .slice(0, terminal.height)

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { reportJson } from '../../src/commands/report/json.ts';
 import { review } from '../../src/commands/report/run.ts';
 import { HARNESSES } from '../../src/harnesses/registry.ts';
-import { surroundingsOf } from '../../src/reading/loaded-session.ts';
+import { inputsFor } from '../../src/reading/loaded-session.ts';
 import { Transcript } from '../../src/reading/transcript.ts';
 import { jsonFile } from '../../src/sources/json-file.ts';
 import { scratchFile } from './scratch.ts';
@@ -16,8 +16,8 @@ export const transcriptAt = (path) => new Transcript(jsonFile(path), HARNESSES);
 
 /** The report on a log or a file, in this process. The clock stands where the log ends. */
 export function reportOn(log, { at, now = at ? undefined : log.time, path = scratchFile(log), ...place } = {}) {
-  const subject = transcriptAt(path).readWhole();
-  return reportJson(subject, review(subject, surroundingsOf(subject, invocationFor(place)), { at, now }));
+  const loaded = transcriptAt(path).readWhole();
+  return reportJson(loaded, review(loaded, inputsFor(loaded, invocationFor(place)), { at, now }));
 }
 
 export const tokensOf = (report, id) =>

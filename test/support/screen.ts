@@ -1,7 +1,7 @@
 import { summariseSubagent } from '../../src/analysis/subagent.ts';
 import { demoConfig } from '../../src/demo/config.ts';
 import { demoSessions } from '../../src/demo/sessions.ts';
-import { FileFeed } from '../../src/live/session-monitor.ts';
+import { SessionMonitor } from '../../src/live/session-monitor.ts';
 import { createAppStore } from '../../src/live/store.ts';
 import { lineText } from '../../src/render/primitives/line.ts';
 import { press } from '../../src/tui/keymap.ts';
@@ -13,7 +13,7 @@ import { scratchFile } from './scratch.ts';
 export function screenOf(log, { width = 120, height = 40, path = scratchFile(log), now = log.time, ...place } = {}) {
   const invocation = invocationFor(place);
   const store = createAppStore();
-  const feed = new FileFeed(store, invocation, transcriptAt(path));
+  const feed = new SessionMonitor(store, invocation, transcriptAt(path));
   feed.read();
   store.setState({ now });
   const commands = new Proxy({}, { get: () => () => undefined });
@@ -41,7 +41,7 @@ export function screenOf(log, { width = 120, height = 40, path = scratchFile(log
 export function withEveryView(screen) {
   const { shown, now } = screen.store.getState();
   const resolved = demoConfig();
-  const subagents = [{ ...summariseSubagent(shown.session, shown.context.surroundings), key: '' }];
+  const subagents = [{ ...summariseSubagent(shown.session, shown.context.inputs), key: '' }];
   screen.store.setState({
     config: { resolved, changes: [], cwd: '/demo/shop' },
     sessions: demoSessions(now),

@@ -1,4 +1,4 @@
-import { remember } from '../../collections/memoize.ts';
+import { memoize } from '../../collections/memoize.ts';
 import type { Item } from '../../session/events.ts';
 import { listSome } from '../../text/format.ts';
 import { toLabel } from '../../text/plain-text.ts';
@@ -44,8 +44,8 @@ function failingCommand(results: readonly Item[], requests: number): string | un
 }
 
 /** The harness's compact command, with instructions written for this session, on one line. */
-export const compactCommand = remember((context: ContextOverview): string => {
-  const { compact, takesInstructions } = context.surroundings.policy.commands;
+export const compactCommand = memoize((context: ContextOverview): string => {
+  const { compact, takesInstructions } = context.inputs.policy.commands;
   if (!takesInstructions) return compact;
   const items = [...context.entries, ...(context.isMeasured ? context.moment.pending : [])].map((entry) => entry.item);
   const results = items.filter((item) => item.category === 'toolResults');

@@ -1,7 +1,7 @@
 import { formatDollars, formatLimit, formatRough, formatTokens, plural } from '../../text/format.ts';
 import { CAUSES, missCost, missesOf } from '../cache/misses.ts';
 import type { CacheStatus } from '../cache/status.ts';
-import { type CompactionSizes, type WaysOut, WORTH_FREEING } from '../cost/options.ts';
+import { type CompactionSizes, type PricedOptions, WORTH_FREEING } from '../cost/options.ts';
 import type { Gauge } from '../gauge.ts';
 
 export type AdviceId =
@@ -13,7 +13,7 @@ export interface Situation {
   now: number;
   cache: CacheStatus;
   compaction: CompactionSizes;
-  ways: WaysOut | null;
+  options: PricedOptions | null;
 }
 
 export interface Advice {
@@ -66,31 +66,31 @@ function compactAdvice(
   };
 }
 
-function gainOf({ compaction, ways }: Situation, dead: number): string {
+function gainOf({ compaction, options }: Situation, dead: number): string {
   const frees = `Compacting frees about ${formatRough(compaction.freedTokens)}${dead >= 1000 ? ` (${formatRough(dead)} is dead weight)` : ''}`;
-  if (!ways) return `${frees}.`;
+  if (!options) return `${frees}.`;
   const repaid =
-    ways.repaidAfter === null
+    options.repaidAfter === null
       ? ''
-      : ways.repaidAfter
-        ? `, repaid in ${plural(ways.repaidAfter, 'request')}`
+      : options.repaidAfter
+        ? `, repaid in ${plural(options.repaidAfter, 'request')}`
         : ', less than carrying on';
-  return `${frees} for ${formatDollars(ways.compact.firstUsd)}${repaid}.`;
+  return `${frees} for ${formatDollars(options.compact.firstUsd)}${repaid}.`;
 }
 
 function isIdleCompactionDue(situation: Situation): boolean {
   const { context, cache } = situation;
-  const from =
-    context.surroundings.policy.idleCompactsFrom?.(context.moment.evidence.setup, cache.ttlSeconds) ?? Infinity;
+  const from = context.inputs.policy.idleCompactsFrom?.(context.moment.evidence.setup, cache.ttlSeconds) ?? Infinity;
   return cache.state === 'expiring' && context.nextTokens >= from && !isMidTurn(situation);
 }
 
 const beforeExpiry: Rule = (situation) => {
-  const { context, cache, ways } = situation;
-  if (cache.state !== 'expiring' || (ways && ways.compactThenResumeUsd >= ways.resumeCold.firstUsd)) return null;
+  const { context, cache, options } = situation;
+  if (cache.state !== 'expiring' || (options && options.compactThenResumeUsd >= options.resumeCold.firstUsd))
+    return null;
   const id = 'compact-before-expiry';
-  const stake = ways
-    ? `about ${formatDollars(ways.compactThenResumeUsd)} in all, against ${formatDollars(ways.resumeCold.firstUsd)} to resume cold`
+  const stake = options
+    ? `about ${formatDollars(options.compactThenResumeUsd)} in all, against ${formatDollars(options.resumeCold.firstUsd)} to resume cold`
     : `resuming cold sends all ${formatTokens(context.nextTokens)} again`;
   if (isIdleCompactionDue(situation)) {
     const message = () =>
@@ -106,21 +106,21 @@ const beforeExpiry: Rule = (situation) => {
   });
 };
 
-const coldResume: Rule = ({ context, cache, compaction, ways }) => {
+const coldResume: Rule = ({ context, cache, compaction, options }) => {
   if (cache.state !== 'cold') return null;
-  const { clear } = context.surroundings.policy.commands;
+  const { clear } = context.inputs.policy.commands;
   const why = cache.invalidation
     ? `The cache is cold (${cache.invalidation})`
     : `The cache is ${cache.isConfirmed ? '' : 'likely '}cold`;
   const resend = `${why}: the next request sends all ${formatTokens(context.nextTokens)} again`;
-  const isCompactingCheaper = !ways || ways.compact.firstUsd < ways.resumeCold.firstUsd;
+  const isCompactingCheaper = !options || options.compact.firstUsd < options.resumeCold.firstUsd;
   return {
     id: 'cold-resume',
     severity: 'warning',
     brief: `${clear} for a new task`,
     explain: ({ compactCommand }) => ({
-      message: ways
-        ? `${resend} for ${formatDollars(ways.resumeCold.firstUsd)}. For a new task, ${clear} costs ${formatDollars(ways.startAfresh.firstUsd)}; compacting first costs ${formatDollars(ways.compact.firstUsd)}.`
+      message: options
+        ? `${resend} for ${formatDollars(options.resumeCold.firstUsd)}. For a new task, ${clear} costs ${formatDollars(options.startAfresh.firstUsd)}; compacting first costs ${formatDollars(options.compact.firstUsd)}.`
         : `${resend}. For a new task, use ${clear}; otherwise compacting frees about ${formatRough(compaction.freedTokens)}.`,
       command: isCompactingCheaper ? compactCommand : clear,
     }),
@@ -160,10 +160,10 @@ const dumbZone: Rule = (situation) => {
 };
 
 const repeatedMisses: Rule = ({ context }) => {
-  const { moment, surroundings } = context;
+  const { moment, inputs } = context;
   const count = moment.latest ? moment.latest.index + 1 : 0;
   const recent = missesOf(context).filter((miss) => miss.request.index >= count - RECENT_REQUESTS);
-  if (recent.length < REPEATED_MISSES || surroundings.policy.cache.missesByItself) return null;
+  if (recent.length < REPEATED_MISSES || inputs.policy.cache.missesByItself) return null;
   const countOf = (cause: string) => recent.filter((miss) => miss.cause === cause).length;
   const { cause } = recent.reduce((most, miss) => (countOf(miss.cause) >= countOf(most.cause) ? miss : most));
   const usd = missCost(recent);

@@ -1,4 +1,4 @@
-import { remember } from '../../collections/memoize.ts';
+import { memoize } from '../../collections/memoize.ts';
 import { dollars, writePrice } from '../../models/prices.ts';
 import { isSameModel, resolveModel } from '../../models/resolve.ts';
 import type { Prices } from '../../models/table.ts';
@@ -119,8 +119,8 @@ export function findMisses(requests: readonly LoggedRequest[], { policy, prefere
   return misses;
 }
 
-export const missesOf = remember(({ requests, surroundings }: Gauge) => findMisses(requests, surroundings));
-export const missesByRequest = remember(
+export const missesOf = memoize(({ requests, inputs }: Gauge) => findMisses(requests, inputs));
+export const missesByRequest = memoize(
   (context: Gauge) => new Map(missesOf(context).map((miss) => [miss.request, miss])),
 );
 

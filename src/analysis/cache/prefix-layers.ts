@@ -1,4 +1,4 @@
-import { remember } from '../../collections/memoize.ts';
+import { memoize } from '../../collections/memoize.ts';
 import { isSameModel } from '../../models/resolve.ts';
 import { type Category, SETUP_CATEGORIES } from '../../session/categories.ts';
 import type { Layer } from '../../session/events.ts';
@@ -40,15 +40,19 @@ function breakOf(
   return [miss.cause in DEPTHS ? DEPTHS[miss.cause as Layer] : reached, `a miss: ${miss.detail}`];
 }
 
-export const prefixLayers = remember((context: ContextOverview): PrefixLayer[] => {
+export const prefixLayers = memoize((context: ContextOverview): PrefixLayer[] => {
   const { window, request: latest } = context.moment;
-  const inFrame = (...categories: Category[]) =>
-    sumTokens(window.frame.filter(({ item }) => categories.includes(item.category)));
-  const [tools, system, startup] = [inFrame('systemTools', 'mcp'), inFrame('systemPrompt'), inFrame('startup')];
+  const inPreamble = (...categories: Category[]) =>
+    sumTokens(window.preamble.filter(({ item }) => categories.includes(item.category)));
+  const [tools, system, startup] = [
+    inPreamble('systemTools', 'mcp'),
+    inPreamble('systemPrompt'),
+    inPreamble('startup'),
+  ];
   const conversation = [...entriesOf(window.conversation), ...(context.isMeasured ? [] : context.moment.pending)];
   const opening = conversation.findIndex(({ item }) => !SETUP_CATEGORIES.has(item.category));
   const project = sumTokens(opening < 0 ? conversation : conversation.slice(0, opening));
-  const frame = tools + system + startup;
+  const preamble = tools + system + startup;
   const layer = (name: string, category: Category, tokens: number): PrefixLayer => ({
     name,
     category,
@@ -60,11 +64,11 @@ export const prefixLayers = remember((context: ContextOverview): PrefixLayer[] =
     startup ? layer('Start-up', 'startup', tools + startup) : layer('Tools', 'systemTools', tools),
     layer('System', 'systemPrompt', system),
     layer('Project', 'memory', project),
-    layer('Conversation', 'toolResults', context.tokens - frame - project),
+    layer('Conversation', 'toolResults', context.tokens - preamble - project),
   ];
 
   const misses = missesByRequest(context);
-  const ends = [tools + startup, frame, frame + project];
+  const ends = [tools + startup, preamble, preamble + project];
   let open = layers.length;
   for (let request = latest; request && open; request = request.previous) {
     for (const stable of layers.slice(0, open)) stable.stableFor++;

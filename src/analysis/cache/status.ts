@@ -72,28 +72,28 @@ function invalidationOf({ model, effort }: Setup, latest: LoggedRequest): string
 export const renewalTime = (request: LoggedRequest, { idleRisk }: CacheRule): number =>
   idleRisk ? request.answeredAt : request.sentAt;
 
-export function cacheTiming({ moment, surroundings }: Gauge): CacheTiming | null {
+export function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
   const { latest, sendingSince } = moment;
   if (!latest) return null;
-  const client = surroundings.policy.clientCache;
-  const renewedAt = sendingSince ?? Math.max(moment.compactedAt ?? 0, renewalTime(latest, surroundings.policy.cache));
+  const client = inputs.policy.clientCache;
+  const renewedAt = sendingSince ?? Math.max(moment.compactedAt ?? 0, renewalTime(latest, inputs.policy.cache));
   const isCurrent =
     moment.isPresent && (sendingSince ?? moment.compactedAt) === null && client?.contextTokens === latest.contextTokens;
   return { ttlSeconds: latest.ttlSeconds, renewedAt, expiresAt: (isCurrent && client.expiresAt) || undefined };
 }
 
 /** The prices that the next request would pay if its prompt had this size. */
-export function nextPrices({ moment, surroundings }: Gauge, contextTokens: number, now: number): Prices | null {
+export function nextPrices({ moment, inputs }: Gauge, contextTokens: number, now: number): Prices | null {
   const { latest, evidence } = moment;
   const model = evidence.setup.model ?? latest?.model ?? '';
   return pricesFor(
     { model, contextTokens, sentAt: now, priceFactor: latest ? latest.priceFactor : 1 },
-    surroundings.preferences,
+    inputs.preferences,
   );
 }
 
 export function cacheStatus(context: Gauge, now: number): CacheStatus {
-  const { moment, nextTokens, surroundings } = context;
+  const { moment, nextTokens, inputs } = context;
   const { latest, request, change } = moment;
   const timing = cacheTiming(context);
   if (!latest || !timing)
@@ -106,16 +106,16 @@ export function cacheStatus(context: Gauge, now: number): CacheStatus {
       warmUsd: null,
       rewriteUsd: null,
     };
-  const clock = cacheClock(timing, surroundings.policy.cache, now);
+  const clock = cacheClock(timing, inputs.policy.cache, now);
   const isCaching = clock.state !== 'unknown';
   const invalidation = isCaching && moment.sendingSince === null ? invalidationOf(moment.evidence.setup, latest) : null;
   const isConfirmed =
-    timing.expiresAt !== undefined && surroundings.policy.clientCache?.isWarm === false && now >= timing.expiresAt;
+    timing.expiresAt !== undefined && inputs.policy.clientCache?.isWarm === false && now >= timing.expiresAt;
   const isOff = !isCaching && !latest.cachedTokens && latest.contextTokens > LARGEST_CACHE_MINIMUM;
 
   const prices = nextPrices(context, nextTokens, now);
   const isRebuilt = !request || change === 'compaction' || change === 'clearing';
-  const read = isOff ? 0 : Math.min(nextTokens, isRebuilt ? context.keptFrameTokens : request.cachedTokens);
+  const read = isOff ? 0 : Math.min(nextTokens, isRebuilt ? context.keptPreambleTokens : request.cachedTokens);
   return {
     ...clock,
     state: isOff ? 'off' : invalidation ? 'cold' : clock.state,

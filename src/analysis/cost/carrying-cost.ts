@@ -1,4 +1,4 @@
-import { remember } from '../../collections/memoize.ts';
+import { memoize } from '../../collections/memoize.ts';
 import type { Item } from '../../session/events.ts';
 import type { Request } from '../../session/request.ts';
 import type { ContextOverview } from '../context.ts';
@@ -19,8 +19,8 @@ function firstWhere(length: number, holds: (index: number) => boolean): number {
  * What each item has cost as input, over the requests that sent it: the read price where it lay in the part of the
  * prompt that came from the cache, and the write price where it did not. Null if any of them has no price.
  */
-export const carryingCosts = remember(
-  ({ entries, moment, surroundings }: ContextOverview): ReadonlyMap<Item, number> | null => {
+export const carryingCosts = memoize(
+  ({ entries, moment, inputs }: ContextOverview): ReadonlyMap<Item, number> | null => {
     let position = 0;
     const middles = entries.map(({ tokens }) => {
       position += tokens;
@@ -46,7 +46,7 @@ export const carryingCosts = remember(
     let next = 0;
     for (const { entry, index } of newestFirst) {
       for (let request = chain[next]; request && request.index >= entry.item.since; request = chain[++next]) {
-        const prices = marginalPrices(request, surroundings.preferences);
+        const prices = marginalPrices(request, inputs.preferences);
         if (!prices) return null;
         const { cacheReadTokens } = request;
         addFrom(0, prices.read);

@@ -20,7 +20,7 @@ export interface Hindsight {
 export function bestCompaction({
   opening: sizes,
   moment,
-  surroundings: { preferences, policy },
+  inputs: { preferences, policy },
 }: ContextOverview): Hindsight | null {
   let best: Hindsight | null = null;
   let [pricePerToken, laterRequests] = [0, 0];
@@ -41,7 +41,7 @@ export function bestCompaction({
     const summaryUsd =
       dollars(previous.contextTokens, previous.cachedTokens ? prices.cacheRead : prices.input) +
       dollars(SUMMARY_TOKENS, prices.output);
-    const rewriteUsd = wasRead ? (afterTokens - sizes.frameTokens) * (marginal.fresh - marginal.read) : 0;
+    const rewriteUsd = wasRead ? (afterTokens - sizes.preambleTokens) * (marginal.fresh - marginal.read) : 0;
     const savedUsd = freed * pricePerToken - summaryUsd - rewriteUsd;
     if (savedUsd > (best?.savedUsd ?? 0)) best = { after: previous, savedUsd, laterRequests };
   }

@@ -26,7 +26,7 @@ export const sizeAfterCompacting = (
 ): number => openingTokens + CARRIED_TOKENS + Math.round(Math.max(0, tokens - openingTokens) * keptShare);
 
 export function compactionSizes(
-  { moment, nextTokens, surroundings: { policy } }: Gauge,
+  { moment, nextTokens, inputs: { policy } }: Gauge,
   opening: OpeningSizes,
 ): CompactionSizes {
   const lastTime = moment.latest?.compactedTokens ?? 0;
@@ -35,7 +35,7 @@ export function compactionSizes(
   const afterTokens = isFromLastTime ? lastTime : sizeAfterCompacting(nextTokens, opening, policy);
   return {
     openingTokens: Math.min(opening.openingTokens, afterTokens),
-    frameTokens: Math.min(opening.frameTokens, afterTokens),
+    preambleTokens: Math.min(opening.preambleTokens, afterTokens),
     afterTokens,
     freedTokens: moment.latest ? Math.max(0, nextTokens - afterTokens) : 0,
     isFromLastTime,
@@ -43,17 +43,17 @@ export function compactionSizes(
 }
 
 /** What a choice costs up to and including the next request, and then for each later one, in input. */
-export interface Way {
+export interface PricedOption {
   tokens: number;
   firstUsd: number;
   eachUsd: number;
 }
 
-export interface WaysOut {
-  carryOn: Way;
-  compact: Way;
-  resumeCold: Way;
-  startAfresh: Way;
+export interface PricedOptions {
+  carryOn: PricedOption;
+  compact: PricedOption;
+  resumeCold: PricedOption;
+  startAfresh: PricedOption;
   /** Requests after which compacting has cost less than carrying on; 0 if it does at once, null if never. */
   repaidAfter: number | null;
   /** Compacting now and coming back after the cache has expired. */
@@ -61,15 +61,21 @@ export interface WaysOut {
 }
 
 /** Null for a model with no price. */
-export function priceWaysOut(context: Gauge, sizes: CompactionSizes, cache: CacheStatus, now: number): WaysOut | null {
+export function priceOptions(
+  context: Gauge,
+  sizes: CompactionSizes,
+  cache: CacheStatus,
+  now: number,
+): PricedOptions | null {
   const { nextTokens } = context;
-  const { openingTokens, frameTokens, afterTokens } = sizes;
+  const { openingTokens, preambleTokens, afterTokens } = sizes;
   const [prices, after] = [nextTokens, afterTokens].map((tokens) => nextPrices(context, tokens, now));
   if (!prices || !after || cache.warmUsd === null || cache.rewriteUsd === null) return null;
   const isWarm = isWarmState(cache.state);
   const resend = (tokens: number, at = after) => dollars(tokens, cache.state === 'off' ? at.input : at.cacheRead);
   const write = (tokens: number) => dollars(tokens, writePrice(after, cache.ttlSeconds));
-  const rebuild = (tokens: number) => (isWarm ? resend(frameTokens) + write(tokens - frameTokens) : write(tokens));
+  const rebuild = (tokens: number) =>
+    isWarm ? resend(preambleTokens) + write(tokens - preambleTokens) : write(tokens);
 
   const cached = isWarm ? cache.readableTokens : 0;
   const summaryUsd =

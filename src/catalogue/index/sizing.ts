@@ -23,11 +23,11 @@ export function presentSizes({ entry: { standing }, checkpoint }: Scanned, harne
     });
     for (const content of checkpoint.pending) itemising.apply(content);
     const { entries } = sizePending(items, { ...request, reply }, resolveModel(request.model).tokenizer);
-    return { windowTokens: request.contextTokens, keptFrameTokens: 0, pendingTokens: sumTokens(entries) };
+    return { windowTokens: request.contextTokens, keptPreambleTokens: 0, pendingTokens: sumTokens(entries) };
   }
   const isBlank = !standing.latest && !checkpoint.log.hasContent;
   return isBlank
-    ? { windowTokens: 0, keptFrameTokens: 0, pendingTokens: 0 }
+    ? { windowTokens: 0, keptPreambleTokens: 0, pendingTokens: 0 }
     : sizesOf(foldPresent(source, [harness]).session.present());
 }
 

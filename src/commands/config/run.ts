@@ -9,7 +9,7 @@ import { type JoinedEntry, joinWithSession } from '../../config/join.ts';
 import type { Harness } from '../../harnesses/harness.ts';
 import { Failure } from '../../platform/failure.ts';
 import { statIfAny } from '../../platform/files.ts';
-import { type Invocation, surroundingsOf } from '../../reading/loaded-session.ts';
+import { type Invocation, inputsFor } from '../../reading/loaded-session.ts';
 import { Transcript } from '../../reading/transcript.ts';
 import { findNamedSession, surveyFolder } from '../shared/find-session.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
@@ -31,14 +31,14 @@ function likelyHarness(invocation: Invocation): Harness {
 
 export async function config(sessionName: string | undefined, options: ConfigOptions): Promise<void> {
   const invocation = await prepare(options);
-  const subject =
+  const loaded =
     sessionName === undefined
       ? null
       : new Transcript(findNamedSession(sessionName, invocation), invocation.harnesses).readWhole();
-  const context = subject && describeContext(subject.session, surroundingsOf(subject, invocation));
-  const harness = subject?.harness ?? likelyHarness(invocation);
-  const environment = { ...invocation.environment, cwd: subject?.session.cwd ?? invocation.environment.cwd };
-  if (subject && !statIfAny(environment.cwd))
+  const context = loaded && describeContext(loaded.session, inputsFor(loaded, invocation));
+  const harness = loaded?.harness ?? likelyHarness(invocation);
+  const environment = { ...invocation.environment, cwd: loaded?.session.cwd ?? invocation.environment.cwd };
+  if (loaded && !statIfAny(environment.cwd))
     throw new Failure(
       `this session's folder, ${environment.cwd}, is not on this machine; report shows what it carried`,
     );
@@ -52,7 +52,7 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
   });
   counts.save();
   const entries: JoinedEntry[] =
-    subject && context ? joinWithSession(resolved.entries, context.entries, subject.session.uses) : resolved.entries;
+    loaded && context ? joinWithSession(resolved.entries, context.entries, loaded.session.uses) : resolved.entries;
   const findings = findingsOf({ entries, flaws: resolved.flaws });
   if (options.json) printJson(configJson(resolved, entries, findings));
   else {

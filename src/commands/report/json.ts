@@ -3,11 +3,11 @@ import { prefixLayers } from '../../analysis/cache/prefix-layers.ts';
 import { billFor, knownCost } from '../../analysis/cost/bill.ts';
 import { carryingCosts } from '../../analysis/cost/carrying-cost.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
-import type { Way } from '../../analysis/cost/options.ts';
+import type { PricedOption } from '../../analysis/cost/options.ts';
 import { deadWeightOf } from '../../analysis/dead-weight.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
-import type { Subject } from '../../reading/loaded-session.ts';
+import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { Subagent } from '../../reading/subagents.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
@@ -17,7 +17,7 @@ const missJson = (miss: Miss | undefined) =>
   miss
     ? { cause: miss.cause, detail: miss.detail, lostTokens: miss.lostTokens, extraUsd: roundUsd(miss.extraUsd) }
     : null;
-const wayJson = ({ tokens, firstUsd, eachUsd }: Way) => ({
+const optionJson = ({ tokens, firstUsd, eachUsd }: PricedOption) => ({
   tokens,
   firstUsd: roundUsd(firstUsd),
   eachUsd: roundUsd(eachUsd),
@@ -25,12 +25,12 @@ const wayJson = ({ tokens, firstUsd, eachUsd }: Way) => ({
 
 /** The documented shape of `report --json`. Fields may be added; none is renamed or removed within a schema version. */
 export function reportJson(
-  { session, harness, source, skippedLines }: Subject,
-  { context, cache, ways, advice }: Overview,
+  { session, harness, source, skippedLines }: LoadedSession,
+  { context, cache, options, advice }: Overview,
   subagents: readonly Subagent[] = [],
 ) {
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
-  const bill = billFor(context.requests, context.surroundings.preferences);
+  const bill = billFor(context.requests, context.inputs.preferences);
   const misses = missesByRequest(context);
   return {
     schemaVersion: 1,
@@ -122,11 +122,11 @@ export function reportJson(
       ttlSeconds: agent.ttlSeconds,
       costUsd: agent.unpricedRequests ? null : roundUsd(agent.usd),
     })),
-    options: ways && {
-      carryOn: wayJson(ways.carryOn),
-      compact: { ...wayJson(ways.compact), repaidAfter: ways.repaidAfter },
-      resumeCold: wayJson(ways.resumeCold),
-      startAfresh: wayJson(ways.startAfresh),
+    options: options && {
+      carryOn: optionJson(options.carryOn),
+      compact: { ...optionJson(options.compact), repaidAfter: options.repaidAfter },
+      resumeCold: optionJson(options.resumeCold),
+      startAfresh: optionJson(options.startAfresh),
     },
   };
 }

@@ -10,7 +10,7 @@ import { drawCommand, drawMessage } from '../../render/panels/advice.ts';
 import { drawDeadWeight } from '../../render/panels/items.ts';
 import { drawGroup } from '../../render/panels/largest.ts';
 import { MISS_COLUMNS, missesHeading } from '../../render/panels/misses.ts';
-import { drawWaysOut } from '../../render/panels/options.ts';
+import { drawOptions } from '../../render/panels/options.ts';
 import { drawSubagentTotals, subagentColumns } from '../../render/panels/subagents.ts';
 import { drawTurns } from '../../render/panels/timeline-view.ts';
 import { heading, type Line, muted, prose, wrap } from '../../render/primitives/line.ts';
@@ -87,7 +87,7 @@ function advice(overview: Overview, width: number): Line[] {
     ...(command
       ? [
           ...drawCommand(command, width),
-          ...(overview.ways ? [[], ...drawWaysOut(overview, { width, height: Infinity })] : []),
+          ...(overview.options ? [[], ...drawOptions(overview, { width, height: Infinity })] : []),
         ]
       : []),
   ];

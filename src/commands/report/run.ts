@@ -1,10 +1,10 @@
-import type { Surroundings } from '../../analysis/context.ts';
+import type { AnalysisInputs } from '../../analysis/context.ts';
 import { describeContext } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { overviewAt } from '../../analysis/overview.ts';
 import { startupFilesOf } from '../../catalogue/session-config.ts';
 import { Failure } from '../../platform/failure.ts';
-import { hasUnrecordedMemory, type Subject, surroundingsOf } from '../../reading/loaded-session.ts';
+import { hasUnrecordedMemory, inputsFor, type LoadedSession } from '../../reading/loaded-session.ts';
 import { foldPresent } from '../../reading/present-fold.ts';
 import { readSubagents } from '../../reading/subagents.ts';
 import { Transcript } from '../../reading/transcript.ts';
@@ -21,32 +21,31 @@ export interface ReportOptions extends CommonOptions {
 }
 
 export function review(
-  subject: Subject,
-  surroundings: Surroundings,
+  loaded: LoadedSession,
+  inputs: AnalysisInputs,
   options: Pick<ReportOptions, 'at' | 'now'>,
 ): Overview {
-  const { session, source } = subject;
+  const { session, source } = loaded;
   const at = options.at === undefined ? undefined : session.requests[options.at - 1];
   if (options.at !== undefined && !at)
     throw new Failure(`--at ${options.at}: ${source.key} has ${plural(session.requests.length, 'request')}`);
-  return overviewAt(describeContext(session, surroundings, at), options.now ?? at?.answeredAt ?? Date.now());
+  return overviewAt(describeContext(session, inputs, at), options.now ?? at?.answeredAt ?? Date.now());
 }
 
 export async function report(name: string | undefined, options: ReportOptions): Promise<void> {
   const invocation = await prepare(options);
   const source = name === undefined ? findFolderSession(invocation) : findNamedSession(name, invocation);
-  const subject =
+  const loaded =
     options.at === undefined
       ? foldPresent(source, invocation.harnesses)
       : new Transcript(source, invocation.harnesses).readWhole();
-  const surroundings = surroundingsOf(subject, invocation);
-  if (hasUnrecordedMemory(subject, surroundings))
-    surroundings.startupFiles = startupFilesOf(subject, invocation.environment);
-  const overview = review(subject, surroundings, options);
-  const subagents = readSubagents(subject, surroundings, invocation).filter(
+  const inputs = inputsFor(loaded, invocation);
+  if (hasUnrecordedMemory(loaded, inputs)) inputs.startupFiles = startupFilesOf(loaded, invocation.environment);
+  const overview = review(loaded, inputs, options);
+  const subagents = readSubagents(loaded, inputs, invocation).filter(
     ({ startedAt }) => options.at === undefined || startedAt <= overview.now,
   );
-  if (options.json) return printJson(reportJson(subject, overview, subagents));
+  if (options.json) return printJson(reportJson(loaded, overview, subagents));
 
-  printLines(reportLines(subject, overview, subagents, pageWidth(), !invocation.look.hasColor), invocation.look);
+  printLines(reportLines(loaded, overview, subagents, pageWidth(), !invocation.look.hasColor), invocation.look);
 }

@@ -1,7 +1,7 @@
 import type { ContextOverview } from '../../analysis/context.ts';
 import { billFor } from '../../analysis/cost/bill.ts';
 import type { Overview } from '../../analysis/overview.ts';
-import type { Subject } from '../../reading/loaded-session.ts';
+import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { Subagent } from '../../reading/subagents.ts';
 import { drawCacheLine, priceKind } from '../../render/panels/cache-line.ts';
 import { drawGridAndLegend, drawGrowthAndLargest, TWO_COLUMNS_FROM_WIDTH } from '../../render/panels/context-view.ts';
@@ -35,7 +35,7 @@ function drawWindow(context: ContextOverview, width: number, hasLetters: boolean
   ];
 }
 
-function notes({ skippedLines }: Subject, context: ContextOverview): string {
+function notes({ skippedLines }: LoadedSession, context: ContextOverview): string {
   const { fadingFrom, dumbFrom } = context;
   return [
     `~ marks an estimate. Dollars are ${priceKind(context) === 'list' ? 'API list' : 'your'} prices. Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
@@ -44,13 +44,13 @@ function notes({ skippedLines }: Subject, context: ContextOverview): string {
 }
 
 export function reportLines(
-  subject: Subject,
+  loaded: LoadedSession,
   overview: Overview,
   subagents: readonly Subagent[],
   width: number,
   hasLetters: boolean,
 ): Line[] {
-  const { session, harness } = subject;
+  const { session, harness } = loaded;
   const { context } = overview;
   const count = context.requests.length;
   const position =
@@ -73,7 +73,7 @@ export function reportLines(
         ? [
             [muted(`${formatMoment(first.sentAt)} to ${formatMoment(last.answeredAt)}`)],
             [
-              ...billCell(billFor(context.requests, context.surroundings.preferences), count),
+              ...billCell(billFor(context.requests, context.inputs.preferences), count),
               muted(` at ${priceKind(context)} prices`),
               ...(subagents.length ? [muted(', plus '), ...subagentBill(subagents), muted(' in subagents')] : []),
             ],
@@ -89,7 +89,7 @@ export function reportLines(
     drawCacheLine(overview, width),
     ...postMortemLines(overview, subagents, width, hasLetters),
     [],
-    ...wrap(notes(subject, context), width).map((text) => [muted(text)]),
+    ...wrap(notes(loaded, context), width).map((text) => [muted(text)]),
   ];
   return lines.map((line) => clip(line, width));
 }

@@ -15,7 +15,7 @@ export class ClaudeCodeItemiser implements Itemiser {
   #isFirstResult = true;
 
   partsOf(record: Fields, { aspect }: ContentEvent, cwd: string): Parts {
-    if (aspect !== 'frame')
+    if (aspect !== 'preamble')
       return { conversation: numbered(this.#partsOfRow(record, aspect, cwd), toId(textOf(record.uuid))) };
     const { system, tools } = record.shape
       ? shapeOfRequest(fieldsOf(record.shape))

@@ -1,5 +1,5 @@
 import type { CacheRule, Policy } from '../../analysis/policy.ts';
-import { rememberByText } from '../../collections/memoize.ts';
+import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
 import type { Setup } from '../../session/events.ts';
@@ -27,8 +27,8 @@ const COMMANDS = { compact: '/compact', takesInstructions: true, clear: '/clear'
 
 /** This machine's settings say nothing about a transcript that came from somewhere else. `fresh` is what the client has just told. */
 export function policies(environment: Environment): (session: SessionPlace, fresh?: ClientReport) => Policy {
-  const layerAt = rememberByText((path): Fields[] => [readFieldsIfAny(path)].filter(isFields));
-  const settingsIn = rememberByText((cwd) => {
+  const layerAt = memoizeByText((path): Fields[] => [readFieldsIfAny(path)].filter(isFields));
+  const settingsIn = memoizeByText((cwd) => {
     const files = settingsFiles(environment, cwd || null).map(({ path }) => path);
     return {
       files,

@@ -88,11 +88,11 @@ export class ClaudeCodeScanner implements Scanner {
       if (!state.recordsRequests) this.#responses.forgetPrefixes();
       state.recordsRequests = true;
       this.#sent.sawShape(shapeOfRequest(fieldsOf(record.shape)), position, textOf(record.shapeHash));
-      this.#frame(position, record);
+      this.#preamble(position, record);
     } else if (type === 'api-request-blob') this.#sent.sawMessage(record, position);
     else if (type === 'api-request') {
       const prefix = this.#sent.select(textOf(record.shapeHash));
-      if (prefix) this.#frame(prefix.position);
+      if (prefix) this.#preamble(prefix.position);
       this.#emit({ type: 'sending', time: this.#sent.sawRequest(record).sentAt });
     } else this.#identity.sawRecord(type, record, position);
   }
@@ -170,7 +170,7 @@ export class ClaudeCodeScanner implements Scanner {
     state.recordsRendering ||= row.rendered !== undefined;
     if (attachment.type === 'prompt_snapshot' && !state.recordsRequests) {
       this.#sent.sawShape(shapeOfSnapshot(attachment), position);
-      this.#frame(position, row);
+      this.#preamble(position, row);
     } else if (attachment.type === 'model') {
       const id = textOf(fieldsOf(attachment.identity).modelId);
       this.#setup.sawModel(id, id);
@@ -213,8 +213,8 @@ export class ClaudeCodeScanner implements Scanner {
     this.#mark();
   }
 
-  #frame(position: number, record?: Fields): void {
-    this.#emit({ type: 'content', position, time: this.#state.time, record, mayFrame: true, aspect: 'frame' });
+  #preamble(position: number, record?: Fields): void {
+    this.#emit({ type: 'content', position, time: this.#state.time, record, maySetPreamble: true, aspect: 'preamble' });
   }
 
   #mark(): void {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { rememberByText } from '../../collections/memoize.ts';
+import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { gitRootOf } from '../../platform/files.ts';
 import { type Fields, fieldsOf, textsOf } from '../../text/json-values.ts';
@@ -58,7 +58,7 @@ export class ClientSettings {
   }
 
   /** A variable in a settings file's `env` beats the shell's. */
-  readonly variable = rememberByText((name) => {
+  readonly variable = memoizeByText((name) => {
     const value = this.get('env', name) ?? this.#shell[name];
     return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
   });

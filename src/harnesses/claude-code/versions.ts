@@ -1,6 +1,6 @@
-import { rememberByText } from '../../collections/memoize.ts';
+import { memoizeByText } from '../../collections/memoize.ts';
 
-const rankOf = rememberByText((version) =>
+const rankOf = memoizeByText((version) =>
   [0, 1, 2].reduce((rank, index) => rank * 1e5 + (Number.parseInt(version.split('.')[index] ?? '', 10) || 0), 0),
 );
 

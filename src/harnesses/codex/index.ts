@@ -20,7 +20,7 @@ export const codex: Harness = {
   createScanner: (emit, source, saved) => new CodexScanner(emit, source, saved),
   createAbridger: () => abridge,
   createItemiser: () => new CodexItemiser(),
-  sealed: (path) =>
+  unsupported: (path) =>
     path.endsWith('.jsonl.zst')
       ? { id: toLabel(threadIdOf(path)), reason: 'Codex has compressed it; unpack a copy with zstd -d' }
       : undefined,

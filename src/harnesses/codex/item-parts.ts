@@ -10,7 +10,7 @@ const CIPHER_CHARACTERS_PER_TOKEN = 4;
 const STILL_RUNNING = /running with (?:cell|session) ID (\w+)/;
 const AWAITED = /^(?:wait,|write_stdin,|exec,.{0,40}write_stdin\().{0,40}?(?:cell|session)_id"?: ?"?(\w+)/;
 
-const sealed = (item: Fields) => ({
+const encrypted = (item: Fields) => ({
   unseen: roughly(textOf(item.encrypted_content).length / CIPHER_CHARACTERS_PER_TOKEN),
   isOpaque: true,
 });
@@ -22,7 +22,7 @@ export const thinkingPart = (item: Fields = {}): Part => ({
   category: 'thinking',
   label: 'Thinking',
   texts: listOf(item.summary).map((part) => textOf(fieldsOf(part).text)),
-  ...sealed(item),
+  ...encrypted(item),
 });
 
 function agentMessagePart(item: Fields): Part {
@@ -57,7 +57,7 @@ export class ItemParts {
     if (parts) return parts;
     if (type === 'reasoning') return [thinkingPart(item)];
     if (type === 'compaction')
-      return [{ category: 'summary', label: 'Compaction summary', texts: [], ...sealed(item) }];
+      return [{ category: 'summary', label: 'Compaction summary', texts: [], ...encrypted(item) }];
     if (type.endsWith('_call')) {
       const own = callPart(item, cwd);
       const awaited = this.#running.get(AWAITED.exec(own.texts.join())?.[1] ?? '');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { CacheRule, Policy } from '../../analysis/policy.ts';
-import { rememberByText } from '../../collections/memoize.ts';
+import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
@@ -34,7 +34,7 @@ export const CACHE_RULE: CacheRule = {
 
 export function policies(environment: Environment): (session: SessionPlace) => Policy {
   const home = codexHome(environment);
-  const limitIn = rememberByText(chosenCompactLimit);
+  const limitIn = memoizeByText(chosenCompactLimit);
   return ({ key }) => {
     const sources = liesIn(home, key) ? [join(home, 'config.toml')] : [];
     return policyWith(sources, sources.map(limitIn)[0]);

@@ -90,9 +90,9 @@ export class CodexScanner implements Scanner {
     }
   }
 
-  #content(record: Fields, mayFrame = false, opensTurn = false): ContentEvent {
+  #content(record: Fields, maySetPreamble = false, opensTurn = false): ContentEvent {
     const [position, sourceKey, { time }] = [this.#position, this.#base, this.#state];
-    return { type: 'content', position, sourceKey, time, record, requestId: undefined, mayFrame, opensTurn };
+    return { type: 'content', position, sourceKey, time, record, requestId: undefined, maySetPreamble, opensTurn };
   }
 
   #setTitle(title: string): void {

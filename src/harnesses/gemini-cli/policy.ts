@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { CacheRule, Policy } from '../../analysis/policy.ts';
-import { rememberByText } from '../../collections/memoize.ts';
+import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
@@ -26,7 +26,7 @@ export const CACHE_RULE: CacheRule = {
 
 export function policies(environment: Environment): (session: SessionPlace) => Policy {
   const folder = geminiFolder(environment);
-  const thresholdAt = rememberByText(thresholdIn);
+  const thresholdAt = memoizeByText(thresholdIn);
   return ({ key, cwd }) => {
     const places = liesIn(folder, key) ? [...(cwd ? [join(cwd, '.gemini')] : []), folder] : [];
     const sources = places.map((place) => join(place, 'settings.json'));

@@ -1,4 +1,4 @@
-import type { Action, ContentEvent, FrameLayer, Item } from '../../session/events.ts';
+import type { Action, ContentEvent, Item, PreambleLayer } from '../../session/events.ts';
 import type { RecordPlace } from '../../sources/source.ts';
 import { digestOf } from '../../text/digest.ts';
 import type { Fields } from '../../text/json-values.ts';
@@ -22,8 +22,8 @@ export interface NamedPart extends Part {
   place?: RecordPlace;
 }
 
-/** What one piece of content adds to the conversation, and the layers of the frame that it replaces. */
-export interface Parts extends Partial<Record<FrameLayer, NamedPart[]>> {
+/** What one piece of content adds to the conversation, and the layers of the preamble that it replaces. */
+export interface Parts extends Partial<Record<PreambleLayer, NamedPart[]>> {
   conversation: NamedPart[];
 }
 

@@ -53,8 +53,8 @@ function nextRequestCost({ state, warmUsd, rewriteUsd }: CacheStatus): Line {
   return [muted('next '), formatDollars(warmUsd), muted(', or '), formatDollars(rewriteUsd), muted(' cold')];
 }
 
-export const priceKind = ({ surroundings, moment }: ContextOverview): 'list' | 'your' =>
-  surroundings.preferences(moment.evidence.setup.model).prices ? 'your' : 'list';
+export const priceKind = ({ inputs, moment }: ContextOverview): 'list' | 'your' =>
+  inputs.preferences(moment.evidence.setup.model).prices ? 'your' : 'list';
 
 export function drawCacheLine({ cache, now, context }: Overview, width: number): Line {
   const cost = nextRequestCost(cache);

@@ -13,7 +13,7 @@ import { drawCacheLine } from './cache-line.ts';
 import { categoryMark } from './grid.ts';
 import { AXIS_WIDTH, axisSpan, columnRanges } from './growth-chart.ts';
 import { MISS_COLUMNS, missesHeading } from './misses.ts';
-import { drawWaysOut } from './options.ts';
+import { drawOptions } from './options.ts';
 import { type Segment, segmentedBar, stackedBar } from './stacked-chart.ts';
 
 export interface CacheViewOptions extends TableOptions {
@@ -107,7 +107,7 @@ export function drawCacheView(overview: Overview, { width, height }: Size, optio
         ).map((line) => [' ', ...line])
       : [];
   const layers = (size: Size) => drawLayers(overview, size.width, hasLetters);
-  const ways = (size: Size) => drawWaysOut(overview, size);
+  const optionsPanel = (size: Size) => drawOptions(overview, size);
   const size = { width, height };
   const isWide = width >= TWO_COLUMNS_FROM_WIDTH;
   const drawMisses = (rows: number): Line[] => {
@@ -121,8 +121,10 @@ export function drawCacheView(overview: Overview, { width, height }: Size, optio
   return stackPanels(
     [
       fixedPanel(1, [drawCacheLine(overview, width), ...options.pending], options.pending.length ? 3 : 1),
-      isWide ? fixedPanel(3, twoColumns(size, width < 140 ? 54 : 64, layers, ways), 6) : fixedPanel(5, layers(size), 6),
-      !isWide && { ...fixedPanel(3, ways(size), 7), draw: (rows) => ways({ width, height: rows }) },
+      isWide
+        ? fixedPanel(3, twoColumns(size, width < 140 ? 54 : 64, layers, optionsPanel), 6)
+        : fixedPanel(5, layers(size), 6),
+      !isWide && { ...fixedPanel(3, optionsPanel(size), 7), draw: (rows) => optionsPanel({ width, height: rows }) },
       overview.context.requests.length > 0 && {
         rank: 6,
         least: 4,

@@ -1,6 +1,6 @@
 import { type ItemGroup, largestGroups } from '../../analysis/breakdown.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
-import { remember } from '../../collections/memoize.ts';
+import { memoize } from '../../collections/memoize.ts';
 import type { Category } from '../../session/categories.ts';
 import { formatSize } from '../../text/format.ts';
 import { heading, type Line, muted, type Size, spread } from '../primitives/line.ts';
@@ -19,7 +19,7 @@ export function shortenPath(label: string, width: number): string {
   return text;
 }
 
-const largestOf = remember((context: ContextOverview) => largestGroups(context.entries));
+const largestOf = memoize((context: ContextOverview) => largestGroups(context.entries));
 
 /** A label that names a call would otherwise appear twice, once for the call and once for its result. */
 const QUALIFIERS: Partial<Record<Category, string>> = { toolCalls: ' (call)' };

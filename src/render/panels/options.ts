@@ -1,12 +1,12 @@
 import { isWarmState } from '../../analysis/cache/status.ts';
-import { SUMMARY_TOKENS, type Way } from '../../analysis/cost/options.ts';
+import { type PricedOption, SUMMARY_TOKENS } from '../../analysis/cost/options.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { formatDollars, formatRough, formatTokens, plural } from '../../text/format.ts';
 import { heading, type Line, muted, prose, type Size } from '../primitives/line.ts';
 import { type Column, drawTable } from '../primitives/table.ts';
 import { priceKind } from './cache-line.ts';
 
-interface Row extends Way {
+interface Row extends PricedOption {
   name: string;
   note?: string;
 }
@@ -28,8 +28,8 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 /** The choices side by side: what each costs through the next request, and for each one after. */
-export function drawWaysOut({ ways, cache, compaction, context }: Overview, { width, height }: Size): Line[] {
-  if (!ways)
+export function drawOptions({ options, cache, compaction, context }: Overview, { width, height }: Size): Line[] {
+  if (!options)
     return [
       heading('Options', width),
       ...prose(
@@ -39,7 +39,7 @@ export function drawWaysOut({ ways, cache, compaction, context }: Overview, { wi
         width,
       ),
     ];
-  const { repaidAfter } = ways;
+  const { repaidAfter } = options;
   const isWarm = isWarmState(cache.state);
   const repaid =
     repaidAfter === null
@@ -48,12 +48,12 @@ export function drawWaysOut({ ways, cache, compaction, context }: Overview, { wi
         ? `repaid in ${plural(repaidAfter, 'request')}`
         : 'cheaper at once';
   const rows: Row[] = [
-    ...(isWarm || cache.state === 'off' ? [{ name: 'Carry on', ...ways.carryOn }] : []),
-    { name: 'Compact now', ...ways.compact, note: repaid },
+    ...(isWarm || cache.state === 'off' ? [{ name: 'Carry on', ...options.carryOn }] : []),
+    { name: 'Compact now', ...options.compact, note: repaid },
     ...(cache.state === 'off'
       ? []
-      : [{ name: 'Resume cold', ...ways.resumeCold, note: isWarm ? 'after a break' : '' }]),
-    { name: 'Start afresh', ...ways.startAfresh, note: context.surroundings.policy.commands.clear },
+      : [{ name: 'Resume cold', ...options.resumeCold, note: isWarm ? 'after a break' : '' }]),
+    { name: 'Start afresh', ...options.startAfresh, note: context.inputs.policy.commands.clear },
   ];
   const { afterTokens, isFromLastTime } = compaction;
   const after = isFromLastTime

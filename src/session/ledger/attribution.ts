@@ -20,8 +20,8 @@ export interface Step {
   hasRecordedTools: boolean;
 }
 
-type Choice = (entry: Entry) => boolean;
-const everything: Choice = () => true;
+type Filter = (entry: Entry) => boolean;
+const everything: Filter = () => true;
 
 // How far a true size may plausibly lie from its estimate. Beyond that, something unrecorded came or went.
 const TEXT_CEILING = 1.6;
@@ -46,8 +46,8 @@ function unattributed({ id, index }: Step['request'], tokens: number): Entry {
 }
 
 /** Shares a measured amount among the estimated entries. Those with loose estimates take up the error first. */
-function share(entries: readonly Entry[], isOpen: Choice, amount: number, request: Step['request']): Entry[] {
-  const isLoose: Choice = (entry) => isOpen(entry) && Boolean(entry.item.isOpaque);
+function share(entries: readonly Entry[], isOpen: Filter, amount: number, request: Step['request']): Entry[] {
+  const isLoose: Filter = (entry) => isOpen(entry) && Boolean(entry.item.isOpaque);
   const loose = sumTokens(entries.filter(isLoose));
   const firm = sumTokens(entries.filter(isOpen)) - loose;
   const ceiling = entries.some(isOpen) ? firm * TEXT_CEILING + loose * OPAQUE_CEILING + SLACK_TOKENS : 0;
@@ -76,10 +76,10 @@ function shrinkWindow(state: WindowState, tokens: number, newResultTokens: numbe
   return scaleWindow(shrunk, tokens);
 }
 
-/** Rebuilds the window from its frame followed by its conversation, leaving out what has shrunk to nothing. */
+/** Rebuilds the window from its preamble followed by its conversation, leaving out what has shrunk to nothing. */
 function fromEntries(before: WindowState, all: readonly Entry[]): WindowState {
-  const conversation = all.slice(before.frame.length).filter((entry) => entry.tokens > 0);
-  return windowOf(all.slice(0, before.frame.length), conversation);
+  const conversation = all.slice(before.preamble.length).filter((entry) => entry.tokens > 0);
+  return windowOf(all.slice(0, before.preamble.length), conversation);
 }
 
 const allEntries = (before: WindowState, added: readonly Entry[]) => [...windowEntries(before), ...added];
@@ -88,18 +88,18 @@ const allEntries = (before: WindowState, added: readonly Entry[]) => [...windowE
 function inOpeningOrder(state: WindowState): WindowState {
   const rank = ({ item }: Entry) => Math.min(CATEGORIES.indexOf(item.category), CATEGORIES.indexOf('prompts'));
   return windowOf(
-    state.frame,
+    state.preamble,
     entriesOf(state.conversation).sort((a, b) => rank(a) - rank(b)),
   );
 }
 
-function settleFirst({ before, pending, request, hasRecordedTools }: Step): WindowState {
+function attributeFirst({ before, pending, request, hasRecordedTools }: Step): WindowState {
   const all = allEntries(before, pending.entries);
   const remainder = request.contextTokens - sumTokens(all);
   if (hasRecordedTools || remainder <= 0)
     return fromEntries(before, share(all, everything, request.contextTokens, request));
-  const recorded = before.frame.filter(({ item }) => item.category !== 'startup');
-  return windowOf([...recorded, startupEntry(before.totals.startup + remainder)], all.slice(before.frame.length));
+  const recorded = before.preamble.filter(({ item }) => item.category !== 'startup');
+  return windowOf([...recorded, startupEntry(before.totals.startup + remainder)], all.slice(before.preamble.length));
 }
 
 /** Whether the request is nearer to the size that it would have without the earlier thinking than with it. */
@@ -117,14 +117,14 @@ function withoutThinking(step: Step): Step {
   };
 }
 
-function settleNext(step: Step, previous: Request): WindowState {
+function attributeNext(step: Step, previous: Request): WindowState {
   const model = resolveModel(step.request.model);
   const isRecounted = model.tokenizer !== resolveModel(previous.model).tokenizer;
   if (isRecounted && step.before.tokens + sumTokens(step.pending.entries))
     return scaleWindow(append(step.before, step.pending.entries), step.request.contextTokens);
   const dropsThinking = model.dropsThinking && step.pending.entries.some((entry) => entry.item.opensTurn);
   const { before, pending, request } = dropsThinking && hasLostThinking(step) ? withoutThinking(step) : step;
-  const isOpen: Choice = (entry) => !pending.counted.has(entry.item);
+  const isOpen: Filter = (entry) => !pending.counted.has(entry.item);
   const open = pending.entries.filter(isOpen);
   const deficit = before.tokens + sumTokens(pending.entries) - request.contextTokens;
   const growth = sumTokens(open) - deficit;
@@ -142,7 +142,7 @@ function settleNext(step: Step, previous: Request): WindowState {
 }
 
 /** Itemises a request's prompt so that the items add up to what the provider measured. */
-export function settle(step: Step): WindowState {
-  const state = step.previous ? settleNext(step, step.previous) : settleFirst(step);
+export function attributeTokens(step: Step): WindowState {
+  const state = step.previous ? attributeNext(step, step.previous) : attributeFirst(step);
   return step.opensConversation ? inOpeningOrder(state) : state;
 }

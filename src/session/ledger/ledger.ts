@@ -1,19 +1,19 @@
 import { resolveModel } from '../../models/resolve.ts';
 import type { Tokenizer } from '../../tokens/estimate.ts';
-import type { CompactionEvent, FrameLayer, Item } from '../events.ts';
+import type { CompactionEvent, Item, PreambleLayer } from '../events.ts';
 import type { LoggedRequest, Request } from '../request.ts';
-import { settle } from './attribution.ts';
+import { attributeTokens } from './attribution.ts';
 import { entriesOf } from './conversation.ts';
 import type { Entry } from './entries.ts';
 import { sizePending } from './pending.ts';
-import { recount, reframe } from './preamble.ts';
-import { EMPTY_WINDOW, type WindowState, windowOf, withFrame, withoutItems } from './window-state.ts';
+import { recount, resizePreamble } from './preamble.ts';
+import { EMPTY_WINDOW, type WindowState, windowOf, withoutItems, withPreamble } from './window-state.ts';
 
 /** A sized window, with the request that last measured its chain. */
 interface Base {
   readonly window: WindowState;
   readonly request: Request | null;
-  readonly frameItems: readonly Item[];
+  readonly preambleItems: readonly Item[];
 }
 
 /** A base and the items added to it since, newest first. */
@@ -24,7 +24,7 @@ interface Point {
 }
 
 const pointAt = (base: Base): Point => ({ base, item: null, earlier: null });
-const START = pointAt({ window: EMPTY_WINDOW, request: null, frameItems: [] });
+const START = pointAt({ window: EMPTY_WINDOW, request: null, preambleItems: [] });
 
 function pendingItems(point: Point): Item[] {
   const items = [];
@@ -42,8 +42,8 @@ export class Ledger {
   #point = START;
   #opening: Base | null = null;
   readonly #marks = new Map<number, Point>();
-  readonly #layers: Record<FrameLayer, readonly Item[]> = { tools: [], system: [] };
-  #frameItems = START.base.frameItems;
+  readonly #layers: Record<PreambleLayer, readonly Item[]> = { tools: [], system: [] };
+  #preambleItems = START.base.preambleItems;
 
   add(item: Item): void {
     this.#point = { base: this.#point.base, item, earlier: this.#point };
@@ -53,13 +53,13 @@ export class Ledger {
     this.#marks.set(id, this.#point);
   }
 
-  setFrame(layer: FrameLayer, items: readonly Item[]): void {
+  setPreamble(layer: PreambleLayer, items: readonly Item[]): void {
     this.#layers[layer] = items;
-    this.#frameItems = [...this.#layers.tools, ...this.#layers.system];
+    this.#preambleItems = [...this.#layers.tools, ...this.#layers.system];
     // Some clients record their tools only after the first response: name the remainder as soon as they do.
     const named = (base: Base): Base =>
       base.request && base.window.totals.startup
-        ? { ...base, window: this.#framed(base, tokenizerOf(base.request)), frameItems: this.#frameItems }
+        ? { ...base, window: this.#withPreambleOf(base, tokenizerOf(base.request)), preambleItems: this.#preambleItems }
         : base;
     const base = named(this.#point.base);
     if (base !== this.#point.base) this.#point = rebase(base, pendingItems(this.#point));
@@ -72,8 +72,8 @@ export class Ledger {
     const previous = base.request;
     const tokenizer = resolveModel((previous ?? logged).model).tokenizer;
     const items = pendingItems(this.#point);
-    const context = settle({
-      before: this.#framed(base, tokenizer),
+    const context = attributeTokens({
+      before: this.#withPreambleOf(base, tokenizer),
       pending: sizePending(items, previous, tokenizer),
       previous,
       request: logged,
@@ -87,19 +87,23 @@ export class Ledger {
       context,
       reply: [],
     });
-    this.#point = pointAt({ window: context, request, frameItems: this.#frameItems });
+    this.#point = pointAt({ window: context, request, preambleItems: this.#preambleItems });
     this.#opening ??= this.#point.base;
     return request;
   }
 
-  /** The frame goes back to its first measured size: whatever has scaled it since was a guess about the conversation. */
+  /** The preamble goes back to its first measured size: whatever has scaled it since was a guess about the conversation. */
   compact(ranges: CompactionEvent['kept'], tokenizer: Tokenizer): void {
     const { base } = this.#point;
     const isKept = ({ item: { position } }: Entry) => ranges.some(([from, to]) => position >= from && position <= to);
     const kept = [...entriesOf(base.window.conversation), ...this.contents(tokenizer, true).pending].filter(isKept);
     const opening = this.#opening ?? base;
-    const frame = recount(opening.window.frame, tokenizerOf(opening.request), tokenizerOf(base.request));
-    this.#point = pointAt({ window: windowOf(frame, kept), request: base.request, frameItems: opening.frameItems });
+    const preamble = recount(opening.window.preamble, tokenizerOf(opening.request), tokenizerOf(base.request));
+    this.#point = pointAt({
+      window: windowOf(preamble, kept),
+      request: base.request,
+      preambleItems: opening.preambleItems,
+    });
   }
 
   drop(itemIds: readonly string[], position?: number): void {
@@ -120,7 +124,7 @@ export class Ledger {
       ? target
       : rebase(
           present.request
-            ? { window: windowOf(present.window.frame, []), request: null, frameItems: present.frameItems }
+            ? { window: windowOf(present.window.preamble, []), request: null, preambleItems: present.preambleItems }
             : target.base,
           pendingItems(target),
         );
@@ -132,12 +136,12 @@ export class Ledger {
     const { request, window } = base;
     const own = request ? tokenizerOf(request) : tokenizer;
     const pending = sizePending(pendingItems(this.#point), request, own).entries;
-    return { window: request && isUnchanged ? window : this.#framed(base, own), pending };
+    return { window: request && isUnchanged ? window : this.#withPreambleOf(base, own), pending };
   }
 
-  #framed({ window, frameItems }: Base, tokenizer: Tokenizer): WindowState {
-    return frameItems === this.#frameItems
+  #withPreambleOf({ window, preambleItems }: Base, tokenizer: Tokenizer): WindowState {
+    return preambleItems === this.#preambleItems
       ? window
-      : withFrame(window, reframe(window.frame, this.#frameItems, tokenizer));
+      : withPreamble(window, resizePreamble(window.preamble, this.#preambleItems, tokenizer));
   }
 }

@@ -1,5 +1,5 @@
 import { zonesFor } from '../../analysis/zones.ts';
-import { remember } from '../../collections/memoize.ts';
+import { memoize } from '../../collections/memoize.ts';
 import { type Finding, findingsOf } from '../../config/findings.ts';
 import { type JoinedEntry, joinWithSession } from '../../config/join.ts';
 import { configFeed } from '../../live/config-feed.ts';
@@ -35,7 +35,7 @@ const SORTS: Sorts<ConfigRow> = {
 /** A kind with more entries than this starts closed. */
 const OPEN_UP_TO = 8;
 
-const entriesOf = remember((state: State): readonly JoinedEntry[] => {
+const entriesOf = memoize((state: State): readonly JoinedEntry[] => {
   const { config, shown } = state;
   const context = viewedContext(state);
   const entries = config?.resolved.entries ?? [];
