@@ -4,70 +4,83 @@ import { expect, test } from 'vitest';
 
 const SRC = join(import.meta.dirname, '../src');
 
-/** The folders whose code each folder may run. Types may come from anywhere. */
-const MAY_IMPORT = {
-  text: [],
-  tokens: ['text'],
-  models: [],
-  session: ['text', 'tokens', 'models'],
-  audit: ['text', 'session'],
-  io: ['text', 'models'],
-  sources: ['text', 'io'],
-  draw: ['text', 'models', 'session', 'audit'],
-  harnesses: ['sources', 'text', 'io', 'tokens', 'models', 'session'],
-  catalogue: ['text', 'io', 'tokens', 'models', 'session', 'harnesses'],
-  demo: ['tokens', 'session'],
-  report: ['text', 'models', 'session', 'audit', 'draw'],
-  store: ['sources', 'text', 'io', 'tokens', 'session', 'audit', 'harnesses', 'catalogue', 'demo'],
-  ui: ['harnesses', 'text', 'io', 'models', 'session', 'audit', 'draw', 'store'],
-  cli: ['sources', 'text', 'io', 'models', 'session', 'audit', 'draw', 'harnesses', 'catalogue', 'report', 'ui'],
-};
-const PURE = ['tokens', 'models', 'session', 'audit', 'draw', 'report'];
+/** A folder may import only from those before it, types included. */
+const LAYERS = [
+  'collections',
+  'text',
+  'tokens',
+  'models',
+  'session',
+  'analysis',
+  'platform',
+  'settings',
+  'sources',
+  'config',
+  'harnesses',
+  'reading',
+  'catalogue',
+  'demo',
+  'render',
+  'live',
+  'tui',
+  'commands',
+];
+const PURE = ['collections', 'tokens', 'models', 'session', 'analysis', 'render'];
 
-const imports = readdirSync(SRC, { recursive: true })
-  .filter((name) => /\.tsx?$/.test(name))
-  .flatMap((name) =>
-    [
-      ...readFileSync(join(SRC, name), 'utf8').matchAll(
-        /^import (?!type )[^;]*?'([^']+)';|await import\('([^']+)'\)/gm,
-      ),
-    ].map(([, fixed, lazy]) => {
-      const target = fixed ?? lazy;
-      return {
-        from: name.replaceAll('\\', '/'),
-        to: target.startsWith('.')
-          ? relative(SRC, join(SRC, dirname(name), target)).replaceAll('\\', '/')
-          : `npm:${target}`,
-      };
-    }),
-  );
+const slashed = (path) => path.replaceAll('\\', '/');
+const sources = new Map(
+  readdirSync(SRC, { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => [slashed(name), readFileSync(join(SRC, name), 'utf8')]),
+);
+const imports = [...sources].flatMap(([from, text]) =>
+  [...text.matchAll(/^import (type )?[^;]*?'([^']+)';|await import\('([^']+)'\)/gm)].map(([, isType, fixed, lazy]) => {
+    const target = fixed ?? lazy;
+    const to = target.startsWith('.') ? slashed(relative(SRC, join(SRC, dirname(from), target))) : `npm:${target}`;
+    return { from, to, isType };
+  }),
+);
 
 const folderOf = (path) => path.split('/')[0];
+const layerOf = (path) => LAYERS.indexOf(folderOf(path));
 const breaches = (isWrong) => imports.filter(isWrong).map(({ from, to }) => `${from} → ${to}`);
 
-test('imports go one way', () => {
+test('imports go one way between folders', () => {
   expect(imports.length).toBeGreaterThan(500);
-  expect(
-    breaches(
-      ({ from, to }) =>
-        folderOf(to) in MAY_IMPORT && ![folderOf(from), ...MAY_IMPORT[folderOf(from)]].includes(folderOf(to)),
-    ),
-  ).toEqual([]);
+  expect(readdirSync(SRC).sort()).toEqual(LAYERS.toSorted());
+  expect(breaches(({ from, to }) => layerOf(to) > layerOf(from))).toEqual([]);
+});
+
+test('no file imports itself through others', () => {
+  const done = new Set();
+  const cycles = [];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(' → '));
+    else if (!done.has(file)) {
+      for (const { to } of imports.filter(({ from }) => from === file)) visit(to, [...trail, file]);
+      done.add(file);
+    }
+  };
+  for (const file of sources.keys()) visit(file, []);
+  expect(cycles).toEqual([]);
 });
 
 test('the pure folders touch neither the system nor the clock', () => {
-  expect(breaches(({ from, to }) => PURE.includes(folderOf(from)) && to.startsWith('npm:node:'))).toEqual([]);
-  const sources = PURE.flatMap((folder) => readdirSync(join(SRC, folder)).map((name) => join(folder, name)));
-  expect(sources.filter((name) => /Date\.now|process\.\w/.test(readFileSync(join(SRC, name), 'utf8')))).toEqual([]);
+  const isImpure = (to) => to.startsWith('npm:node:') || ['platform', 'sources', 'catalogue'].includes(folderOf(to));
+  expect(breaches(({ from, to, isType }) => PURE.includes(folderOf(from)) && !isType && isImpure(to))).toEqual([]);
+  const pure = [...sources].filter(([name]) => PURE.includes(folderOf(name)));
+  expect(pure.filter(([, text]) => /Date\.now|process\.\w/.test(text)).map(([name]) => name)).toEqual([]);
 });
 
 test('React and Ink stay in one file', () => {
-  expect(breaches(({ from, to }) => /^npm:(react|ink)$/.test(to) && from !== 'ui/app.tsx')).toEqual([]);
+  expect(breaches(({ from, to, isType }) => !isType && /^npm:(react|ink)$/.test(to) && from !== 'tui/app.tsx')).toEqual(
+    [],
+  );
 });
 
-test("only the lists of harnesses, the status line and the demo reach into a harness's folder", () => {
-  const ownFolder = (path) => /^harnesses\/(claude-code|codex|gemini-cli)\//.exec(path)?.[1];
-  const allowed = ['harnesses/index.ts', 'harnesses/config/index.ts', 'cli/statusline.ts', 'store/demo-feed.ts'];
+test("only the registry, the status line and the demo reach into a harness's folder", () => {
+  const ownFolder = (path) => /^harnesses\/(?!shared)([\w-]+)\//.exec(path)?.[1];
+  const allowed = ['harnesses/registry.ts', 'commands/statusline/run.ts', 'live/demo-feed.ts', 'demo/config.ts'];
   expect(
     breaches(({ from, to }) => ownFolder(to) && ownFolder(from) !== ownFolder(to) && !allowed.includes(from)),
   ).toEqual([]);

@@ -1,5 +1,5 @@
+import type { Model } from '../models/model.ts';
 import { resolveModel } from '../models/resolve.ts';
-import type { Model } from '../models/table.ts';
 import { SETUP_CATEGORIES } from '../session/categories.ts';
 import { sumTokens } from '../session/ledger/entries.ts';
 import type { LoggedRequest, Request } from '../session/request.ts';

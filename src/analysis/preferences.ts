@@ -1,6 +1,6 @@
+import type { Prices } from '../models/model.ts';
 import { listPrices, scalePrices } from '../models/prices.ts';
 import { resolveModel } from '../models/resolve.ts';
-import type { Prices } from '../models/table.ts';
 import type { RequestFacts } from '../session/events.ts';
 
 export type Threshold = { share: number } | { tokens: number };

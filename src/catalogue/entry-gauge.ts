@@ -5,7 +5,7 @@ import { sizeRewoundTo } from '../analysis/present.ts';
 import { memoize } from '../collections/memoize.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { foldPresent } from '../reading/present-fold.ts';
 import { hasPromptOfSize } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';

@@ -4,7 +4,7 @@ import type { Rules } from '../analysis/gauge.ts';
 import { pricesFor } from '../analysis/preferences.ts';
 import { zonesFor } from '../analysis/zones.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { rulesReader } from './entry-gauge.ts';
 import { forEachCall, repeatedIds } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';

@@ -1,4 +1,4 @@
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { SessionIndex, type UpdateOptions } from './index/session-index.ts';
 import { hereTest, listSessions } from './listing.ts';
 import { countUnreadable, type SessionRow, sessionRows } from './session-rows.ts';

@@ -1,12 +1,33 @@
+import type { Gauge } from '../analysis/gauge.ts';
 import type { StartupFile } from '../analysis/startup-files.ts';
 import type { ResolvedConfig } from '../config/config.ts';
 import { ConfigFiles } from '../config/config-files.ts';
 import type { ModelChoice } from '../config/resolver.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import type { LoadedSession } from '../reading/loaded-session.ts';
+import { lastModel } from './last-model.ts';
 
-export function resolveConfig(harness: Harness, environment: Environment, choice: ModelChoice): ResolvedConfig {
+export interface ConfigRequest extends Pick<ModelChoice, 'model' | 'countExactly'> {
+  /** Where the client would start. */
+  cwd: string;
+  /** The session that the config is for. It gives the model and its window, unless a model is named. */
+  gauge?: Gauge | null;
+}
+
+export function resolveConfig(
+  harness: Harness,
+  { cwd, gauge, model, countExactly }: ConfigRequest,
+  invocation: Invocation,
+): ResolvedConfig {
+  const environment = { ...invocation.environment, cwd };
+  const choice: ModelChoice = {
+    model: model ?? gauge?.moment.evidence.setup.model ?? undefined,
+    lastModel: () => lastModel(harness, environment),
+    windowFor: (chosen) => invocation.preferences(chosen).window ?? (model ? undefined : gauge?.modelWindow),
+    countExactly,
+  };
   const files = new ConfigFiles(environment);
   const resolution = harness.config.resolve(files, choice);
   return { ...resolution, harness: harness.id, flaws: files.flaws, sources: [...files.sources] };

@@ -4,7 +4,7 @@ import type { Gauge } from '../analysis/gauge.ts';
 import type { Preferences } from '../analysis/preferences.ts';
 import { groupBy } from '../collections/group-by.ts';
 import { once } from '../collections/memoize.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { gaugeOf, rulesReader } from './entry-gauge.ts';
 import { forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';

@@ -60,7 +60,7 @@ export interface Flaw {
   subject: string;
   detail?: string;
   tokens?: number;
-  /** Where the usual fix for its id does not hold in this harness. */
+  /** Where the usual fix for its id does not hold. */
   fix?: string;
 }
 
@@ -93,6 +93,8 @@ export interface ResolvedConfig {
   isExact?: boolean;
   entries: ConfigEntry[];
   flaws: Flaw[];
+  /** The harness's own remedies, which name its settings. */
+  fixes?: Partial<Record<FlawId, string>>;
   budgets: Budget[];
   /** Settings that are no entry but change the prefix, each with a digest. */
   switches: { name: string; digest: number }[];
@@ -107,3 +109,6 @@ export const keyOf = ({ kind, name, key }: ConfigEntry): string => `${kind}:${ke
 
 export const alwaysLoadedTokens = (entries: readonly ConfigEntry[]): number =>
   entries.reduce((sum, entry) => sum + (entry.loading === 'always' ? (entry.tokens ?? 0) : 0), 0);
+
+/** A server's name as it stands in the names of its tools. */
+export const serverKey = (name: string): string => name.replace(/[^\w-]/g, '_');

@@ -1,6 +1,6 @@
 import { groupBy } from '../collections/group-by.ts';
 import { formatTokens, listSome } from '../text/format.ts';
-import type { ConfigEntry, Flaw, FlawId } from './config.ts';
+import type { ConfigEntry, Flaw, FlawId, ResolvedConfig } from './config.ts';
 
 export interface Finding {
   id: FlawId;
@@ -58,12 +58,12 @@ const KINDS: Record<FlawId, Kind> = {
   'import-not-approved': info(
     'refers to a file outside the project, which is left out',
     'files outside the project are left out',
-    'Approve external imports when the client asks, or move the file into the project.',
+    'Move the file into the project.',
   ),
   'skill-listing-overflow': warning(
     'has lost its description to the listing budget, and will seldom trigger',
     'skills have lost their descriptions to the listing budget, and will seldom trigger',
-    'Remove or disable skills that you do not use, set disable-model-invocation on those that you call by hand, or raise skillListingBudgetFraction.',
+    'Remove or disable skills that you do not use.',
   ),
   'skill-description-missing': warning(
     'has no description',
@@ -108,7 +108,7 @@ const KINDS: Record<FlawId, Kind> = {
   'agent-ignored': warning(
     'is not loaded as an agent',
     'files are not loaded as agents',
-    'Give it a name without a colon, and a description, in its front matter.',
+    'Give it a name and a description in its front matter.',
   ),
   'hook-duplicate': warning(
     'is installed twice, so its output may be sent twice',
@@ -126,14 +126,14 @@ const KINDS: Record<FlawId, Kind> = {
     'Keep it to an index, and move the detail into topic files beside it.',
   ),
   'rule-uses-globs': warning(
-    'always loads, because only "paths" scopes a rule',
-    'rules always load, because only "paths" scopes a rule',
-    'Rename the key in the front matter to paths.',
+    'always loads, because the wrong key scopes it',
+    'rules always load, because the wrong key scopes them',
+    'Use the key that the client knows.',
   ),
   'mcp-loaded-up-front': warning(
     "has its tools' schemas sent with every request",
     "MCP servers have their tools' schemas sent with every request",
-    'Leave tool search on (ENABLE_TOOL_SEARCH) and remove alwaysLoad, or disable servers that you do not use.',
+    'Disable servers that you do not use.',
   ),
 };
 
@@ -154,7 +154,7 @@ function sizeFlaws({ kind, name, path, loading, tokens, onDemandTokens, lines = 
     : [];
 }
 
-function toFinding(flaws: readonly Flaw[]): Finding {
+function toFinding(flaws: readonly Flaw[], fixes: ResolvedConfig['fixes']): Finding {
   const sorted = flaws.toSorted((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));
   const first = sorted[0] as Flaw;
   const { severity, one, many, fix } = KINDS[first.id];
@@ -174,12 +174,15 @@ function toFinding(flaws: readonly Flaw[]): Finding {
     paths: [...new Set(sorted.map((flaw) => flaw.path))],
     tokens,
     message,
-    fix: first.fix ?? fix,
+    fix: first.fix ?? fixes?.[first.id] ?? fix,
   };
 }
 
 /** One finding for each kind of flaw, so that 300 skills give a page. Warnings first, then by tokens at stake. */
-export function findingsOf({ entries, flaws }: { entries: readonly ConfigEntry[]; flaws: readonly Flaw[] }): Finding[] {
+export function findingsOf(
+  entries: readonly ConfigEntry[],
+  { flaws, fixes }: Pick<ResolvedConfig, 'flaws' | 'fixes'>,
+): Finding[] {
   // What is at stake in a rule that always loads is its size, which a session may know better than the files do.
   const sizes = new Map(entries.map(({ path, tokens }) => [path, tokens ?? 0]));
   const sized = flaws.map((flaw) =>
@@ -189,7 +192,9 @@ export function findingsOf({ entries, flaws }: { entries: readonly ConfigEntry[]
     (severity === 'info' ? 0 : FAULTS.has(id) ? 2e12 : 1e12) + (tokens ?? 0);
   return groupBy([...sized, ...entries.flatMap(sizeFlaws)], (flaw) => flaw.id)
     .flatMap(([id, group]) =>
-      FAULTS.has(id) && group.length <= FAULTS_LISTED ? group.map((flaw) => toFinding([flaw])) : toFinding(group),
+      FAULTS.has(id) && group.length <= FAULTS_LISTED
+        ? group.map((flaw) => toFinding([flaw], fixes))
+        : toFinding(group, fixes),
     )
     .sort((a, b) => weight(b) - weight(a));
 }

@@ -1,9 +1,9 @@
-import { serverKey } from '../harnesses/shared/owners.ts';
 import { digestOf } from '../text/digest.ts';
 import type { Fields } from '../text/json-values.ts';
 import { toLabel } from '../text/plain-text.ts';
 import { estimate, type Tokenizer } from '../tokens/estimate.ts';
 import type { ConfigEntry, ResolvedConfig } from './config.ts';
+import { serverKey } from './config.ts';
 import type { ConfigFiles } from './config-files.ts';
 
 export type Count = (text: string) => number;

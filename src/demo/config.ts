@@ -1,4 +1,5 @@
 import type { ConfigEntry, ResolvedConfig } from '../config/config.ts';
+import { FIXES } from '../harnesses/claude-code/config/fixes.ts';
 import { DEMO_FOLDER } from './recorder.ts';
 
 export const MEMORY_SIZES = { 'CLAUDE.md': 3100, 'docs/conventions.md': 1700, '.claude/rules/testing.md': 1150 };
@@ -77,6 +78,7 @@ export function demoConfig(): ResolvedConfig {
         tokens: rule.tokens ?? 0,
       },
     ],
+    fixes: FIXES,
     budgets: [{ name: 'Skill listing', unit: 'characters', limit: 30_000, wanted: 38_700 }],
     switches: [],
     sources: [],

@@ -1,10 +1,9 @@
-import { lastModel } from '../catalogue/last-model.ts';
 import { resolveConfig } from '../catalogue/session-config.ts';
 import { type ConfigChange, changesSince } from '../config/changes.ts';
 import { keyOf, type ResolvedConfig } from '../config/config.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { statIfAny } from '../platform/files.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import type { Session } from '../session/session.ts';
 import type { Shown, State, Store } from './store.ts';
 
@@ -33,13 +32,7 @@ export const isOnThisMachine = ({ shown, isDemo }: State, invocation: Invocation
 
 export function resolveFor(shown: Shown | null, invocation: Invocation): ResolvedConfig {
   const harness = shown?.harness ?? (invocation.harnesses[0] as Harness);
-  const environment = { ...invocation.environment, cwd: folderOf(shown, invocation) };
-  const choice = {
-    lastModel: () => lastModel(harness, environment),
-    model: shown?.context.moment.evidence.setup.model ?? undefined,
-    windowFor: (model: string) => shown?.context.modelWindow ?? invocation.preferences(model).window,
-  };
-  return resolveConfig(harness, environment, choice);
+  return resolveConfig(harness, { cwd: folderOf(shown, invocation), gauge: shown?.context }, invocation);
 }
 
 /** The config as the session loaded it, as near as ctxtop saw. It is taken afresh after each compaction. */

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { demoConfig } from '../demo/config.ts';
 import { ancestorsOf, stampOf, statIfAny } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { changesFor, folderOf, isOnThisMachine, loadedAt, resolveFor } from './config-baselines.ts';
 import type { Feed, Store } from './store.ts';
 
@@ -56,7 +56,7 @@ class ConfigFeed implements Feed {
     this.#store.setState({
       config: {
         resolved,
-
+        preferences: this.#invocation.preferences,
         changes,
         cwd: isDemo ? (shown?.session.cwd ?? '') : folderOf(shown, this.#invocation),
       },

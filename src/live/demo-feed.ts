@@ -2,7 +2,7 @@ import { describeContext } from '../analysis/context.ts';
 import { DEMO_FOLDER } from '../demo/recorder.ts';
 import { demoBursts } from '../demo/story.ts';
 import { claudeCode } from '../harnesses/claude-code/index.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { Transcript } from '../reading/transcript.ts';
 import { memorySource } from '../sources/memory.ts';
 import type { Fields } from '../text/json-values.ts';

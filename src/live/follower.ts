@@ -4,7 +4,7 @@ import { FileCensus } from '../platform/file-census.ts';
 import { realPath } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';
 import { chooseSession, type Following, otherLiveSessions, processOf } from '../reading/choose-session.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { tick } from './clock.ts';
 import { SessionMonitor } from './session-monitor.ts';

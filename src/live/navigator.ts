@@ -1,4 +1,4 @@
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { DemoFeed, type DemoOptions } from './demo-feed.ts';
 import { Follower } from './follower.ts';

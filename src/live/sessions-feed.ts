@@ -3,7 +3,7 @@ import { SessionIndex } from '../catalogue/index/session-index.ts';
 import { type Listing, listSessions } from '../catalogue/listing.ts';
 import { countUnreadable, sessionRows } from '../catalogue/session-rows.ts';
 import { demoSessions } from '../demo/sessions.ts';
-import { type Invocation, runningSessions } from '../reading/loaded-session.ts';
+import { type Invocation, runningSessions } from '../reading/invocation.ts';
 import { slicedFeed } from './sliced-feed.ts';
 import type { Feed, Store } from './store.ts';
 

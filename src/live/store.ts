@@ -1,10 +1,12 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { AdviceId } from '../analysis/advice/rules.ts';
 import type { ContextOverview } from '../analysis/context.ts';
+import type { Preferences } from '../analysis/preferences.ts';
 import type { SessionRow } from '../catalogue/session-rows.ts';
 import type { ConfigChange } from '../config/changes.ts';
 import type { ResolvedConfig } from '../config/config.ts';
-import type { LoadedSession, RunningSessions } from '../reading/loaded-session.ts';
+import type { RunningSessions } from '../reading/invocation.ts';
+import type { LoadedSession } from '../reading/loaded-session.ts';
 import type { Subagent } from '../reading/subagents.ts';
 import type { Waiting } from '../render/panels/waiting.ts';
 import type { Category } from '../session/categories.ts';
@@ -24,6 +26,7 @@ export interface ShownSessions {
 
 export interface ShownConfig {
   resolved: ResolvedConfig;
+  preferences: Preferences;
   changes: ConfigChange[];
   cwd: string;
 }

@@ -1,4 +1,4 @@
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { inlineSubagents, SubagentReader, subagentKeysOf } from '../reading/subagents.ts';
 import { slicedFeed } from './sliced-feed.ts';
 import type { Feed, Shown, Store } from './store.ts';

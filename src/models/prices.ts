@@ -1,4 +1,4 @@
-import type { Model, Prices } from './table.ts';
+import type { Model, Prices } from './model.ts';
 
 export const dollars = (tokens: number, pricePerMillion: number): number => (tokens * pricePerMillion) / 1e6;
 

@@ -1,4 +1,5 @@
-import { claudeId, dropsReasoning, MODELS, type Model } from './table.ts';
+import type { Model } from './model.ts';
+import { claudeId, dropsReasoning, MODELS } from './table.ts';
 
 const known = new Map(MODELS.map((model) => [model.id, model]));
 const resolved = new Map<string, Model>();

@@ -1,45 +1,8 @@
-import type { Tokenizer } from '../tokens/estimate.ts';
+import type { Model, Prices } from './model.ts';
 import { pricesFrom } from './prices.ts';
 
 /** The day on which the table was last held against the vendors' price lists. */
 export const TABLE_DATE = '2026-12-21';
-
-/** US dollars per million tokens. */
-export interface Prices {
-  input: number;
-  cacheRead: number;
-  /** For a cache that has no tiers. It equals `input` where writing is free. */
-  cacheWrite: number;
-  cacheWrite5m: number;
-  cacheWrite1h: number;
-  output: number;
-}
-
-/** Higher prices for the whole of a request whose prompt is long. */
-export interface LongPromptTier {
-  above: number;
-  inputFactor: number;
-  outputFactor: number;
-  until?: string;
-}
-
-export interface Model {
-  id: string;
-  name: string;
-  /** Null for a model that the table does not have. */
-  window: number | null;
-  /** The window that a client can ask for instead. */
-  extendedWindow?: number;
-  tokenizer: Tokenizer;
-  /** Earlier turns' thinking leaves the prompt at each new user message. */
-  dropsThinking: boolean;
-  /** A change of effort is appended to the conversation, so the cache survives it. */
-  cacheSurvivesEffort: boolean;
-  prices: Prices | null;
-  longPrompt?: LongPromptTier;
-  /** Its prices were this multiple of the present ones until that day. */
-  formerly?: { until: string; factor: number };
-}
 
 const MILLION = 1_000_000;
 

@@ -1,7 +1,7 @@
 import type { Harness } from '../harnesses/harness.ts';
 import { type Itemiser, toItem } from '../harnesses/shared/parts.ts';
-import type { ContentEvent, Emit, PrefixChange, ScanEvent, SessionEvent } from '../session/events.ts';
-import type { RecordPlace, Source } from '../sources/source.ts';
+import type { ContentEvent, Emit, PrefixChange, RecordPlace, ScanEvent, SessionEvent } from '../session/events.ts';
+import type { Source } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
 
 export const recordAt = (harness: Harness, source: Source, { position, sourceKey }: RecordPlace): Fields | null =>

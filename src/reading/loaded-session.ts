@@ -1,9 +1,8 @@
 import type { AnalysisInputs } from '../analysis/context.ts';
-import type { Preferences } from '../analysis/preferences.ts';
-import type { ClientProcess, Harness, SessionPlace } from '../harnesses/harness.ts';
-import type { Environment } from '../platform/environment.ts';
+import type { Harness, SessionPlace } from '../harnesses/harness.ts';
 import type { Session } from '../session/session.ts';
 import type { Source } from '../sources/source.ts';
+import type { Invocation } from './invocation.ts';
 
 /** A session with where it came from. */
 export interface LoadedSession {
@@ -11,13 +10,6 @@ export interface LoadedSession {
   harness: Harness;
   source: Source;
   skippedLines: number;
-}
-
-/** What every command works with. */
-export interface Invocation {
-  environment: Environment;
-  harnesses: readonly Harness[];
-  preferences: Preferences;
 }
 
 export const placeOf = ({ session, source }: LoadedSession): SessionPlace => ({
@@ -35,9 +27,3 @@ export function hasUnrecordedMemory({ session }: LoadedSession, { policy }: Anal
   const totals = session.requests[0]?.context.totals;
   return policy.isOwn && totals !== undefined && totals.startup > 0 && totals.systemPrompt === 0;
 }
-
-/** By session id. */
-export type RunningSessions = ReadonlyMap<string, Pick<ClientProcess, 'isBusy'>>;
-
-export const runningSessions = ({ harnesses, environment }: Invocation): RunningSessions =>
-  new Map(harnesses.flatMap((harness) => harness.running?.(environment) ?? []));

@@ -2,7 +2,8 @@ import type { AnalysisInputs } from '../analysis/context.ts';
 import { isRunning, type SubagentSummary, summariseSubagent } from '../analysis/subagent.ts';
 import type { Harness, SubagentKey } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
-import { type Invocation, inputsFor, type LoadedSession, placeOf } from './loaded-session.ts';
+import type { Invocation } from './invocation.ts';
+import { inputsFor, type LoadedSession, placeOf } from './loaded-session.ts';
 import { Transcript } from './transcript.ts';
 
 export interface Subagent extends SubagentSummary {

@@ -1,7 +1,12 @@
-import type { RecordPlace } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
 import type { Estimate } from '../tokens/estimate.ts';
 import type { Category } from './categories.ts';
+
+/** Where a record is: in the session's own source, or in the one with this key, which the session builds on. */
+export interface RecordPlace {
+  position: number;
+  sourceKey?: string;
+}
 
 /** What a tool call did, as far as advice and review need to know. */
 export interface Action {

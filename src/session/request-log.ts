@@ -1,6 +1,5 @@
 import { OutOfReach } from '../collections/recall.ts';
-import type { RecordPlace } from '../sources/source.ts';
-import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
+import type { RecordPlace, RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
 import type { Change, LoggedRequest, WindowEvidence } from './request.ts';
 import { evidenceIn, newProof, notePrompt, noteSetup, type WindowProof } from './window-proof.ts';
 

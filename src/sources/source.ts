@@ -51,9 +51,3 @@ export interface Source {
   /** Null if there is no record there now. */
   recordAt(position: number): Fields | null;
 }
-
-/** Where a record is: in the session's own source, or in the one with this key, which the session builds on. */
-export interface RecordPlace {
-  position: number;
-  sourceKey?: string;
-}

@@ -4,7 +4,7 @@ import { Navigator, type Start } from '../live/navigator.ts';
 import { runPlayer } from '../live/player.ts';
 import { createAppStore, type Feed, type State, type Store } from '../live/store.ts';
 import { copyToClipboard } from '../platform/clipboard.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { paint } from '../render/primitives/paint.ts';
 import type { Look } from '../render/primitives/theme.ts';
 import { mount } from './app.tsx';

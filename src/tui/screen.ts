@@ -1,5 +1,5 @@
 import type { State } from '../live/store.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import { drawWaiting } from '../render/panels/waiting.ts';
 import { blankLines, clip, type Line, type Size } from '../render/primitives/line.ts';
 import { footerLine, headerLine, helpLines, noticeLines, tabsLine } from './chrome.ts';

@@ -1,5 +1,5 @@
 import type { Feed, SessionAddress, State, Store, ViewId } from '../live/store.ts';
-import type { Invocation } from '../reading/loaded-session.ts';
+import type { Invocation } from '../reading/invocation.ts';
 import type { Line, Size } from '../render/primitives/line.ts';
 
 /** What keys can do beyond changing the store. */

@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { lastModel } from '../../src/catalogue/last-model.ts';
 import { resolveConfig } from '../../src/catalogue/session-config.ts';
-import { findingsOf } from '../../src/config/findings.ts';
+import { auditConfig } from '../../src/config/audit.ts';
 import { HARNESSES } from '../../src/harnesses/registry.ts';
+import { invocationFor } from './run.ts';
 import { plant, scratchFolder } from './scratch.ts';
 
 export const skill = (description, more = '', body = 'Do it.\n') =>
@@ -29,8 +29,9 @@ export function audit(
   }
   const environment = { home, cwd: join(root, from), variables };
   const own = HARNESSES.find(({ id }) => id === harness);
-  const config = resolveConfig(own, environment, { model, lastModel: () => lastModel(own, environment) });
-  const findings = findingsOf(config);
+  const invocation = invocationFor(environment);
+  const config = resolveConfig(own, { cwd: environment.cwd, model }, invocation);
+  const { findings } = auditConfig(config, invocation.preferences);
   return {
     ...config,
     ...environment,

@@ -43,7 +43,7 @@ export function withEveryView(screen) {
   const resolved = demoConfig();
   const subagents = [{ ...summariseSubagent(shown.session, shown.context.inputs), key: '' }];
   screen.store.setState({
-    config: { resolved, changes: [], cwd: '/demo/shop' },
+    config: { resolved, preferences: () => ({}), changes: [], cwd: '/demo/shop' },
     sessions: demoSessions(now),
     subagents,
   });

@@ -1,7 +1,7 @@
 import { memoize } from '../../collections/memoize.ts';
+import type { Prices } from '../../models/model.ts';
 import { dollars, writePrice } from '../../models/prices.ts';
 import { isSameModel, resolveModel } from '../../models/resolve.ts';
-import type { Prices } from '../../models/table.ts';
 import type { Layer } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
 import { formatDuration } from '../../text/format.ts';

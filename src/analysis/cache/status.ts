@@ -1,6 +1,6 @@
+import type { Prices } from '../../models/model.ts';
 import { dollars, writePrice } from '../../models/prices.ts';
 import { isSameModel, resolveModel } from '../../models/resolve.ts';
-import type { Prices } from '../../models/table.ts';
 import type { Setup } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
 import type { Gauge } from '../gauge.ts';

@@ -1,5 +1,5 @@
+import type { Prices } from '../../models/model.ts';
 import { dollars, writePrice } from '../../models/prices.ts';
-import type { Prices } from '../../models/table.ts';
 import type { RequestFacts, Usage } from '../../session/events.ts';
 import type { Request } from '../../session/request.ts';
 import { type Preferences, pricesFor } from '../preferences.ts';

@@ -6,7 +6,7 @@ import type { Calls } from './calls.ts';
 
 /**
  * Raise it whenever an entry's shape changes, or a scanner or the estimator would give another entry for the same
- * records. `test/index-format.test.ts` fails until you do.
+ * records. `test/index.test.ts` fails until you do.
  */
 export const INDEX_FORMAT = 1;
 

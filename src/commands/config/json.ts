@@ -1,13 +1,8 @@
-import { alwaysLoadedTokens, type ResolvedConfig } from '../../config/config.ts';
-import type { Finding } from '../../config/findings.ts';
-import type { JoinedEntry } from '../../config/join.ts';
+import type { ConfigAudit } from '../../config/audit.ts';
+import { alwaysLoadedTokens } from '../../config/config.ts';
 
 /** The documented shape of `config --json`. */
-export function configJson(
-  { harness, model, modelWindow, budgets }: ResolvedConfig,
-  entries: readonly JoinedEntry[],
-  findings: readonly Finding[],
-) {
+export function configJson({ config: { harness, model, modelWindow, budgets }, entries, findings }: ConfigAudit) {
   return {
     schemaVersion: 1,
     harness,

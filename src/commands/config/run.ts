@@ -1,15 +1,13 @@
 import { describeContext } from '../../analysis/context.ts';
-import { zonesFor } from '../../analysis/zones.ts';
-import { lastModel } from '../../catalogue/last-model.ts';
 import { resolveConfig } from '../../catalogue/session-config.ts';
 import { TokenCounts } from '../../catalogue/token-counts.ts';
+import { auditConfig } from '../../config/audit.ts';
 import { alwaysLoadedTokens } from '../../config/config.ts';
-import { findingsOf } from '../../config/findings.ts';
-import { type JoinedEntry, joinWithSession } from '../../config/join.ts';
 import type { Harness } from '../../harnesses/harness.ts';
 import { Failure } from '../../platform/failure.ts';
 import { statIfAny } from '../../platform/files.ts';
-import { type Invocation, inputsFor } from '../../reading/loaded-session.ts';
+import type { Invocation } from '../../reading/invocation.ts';
+import { inputsFor } from '../../reading/loaded-session.ts';
 import { Transcript } from '../../reading/transcript.ts';
 import { findNamedSession, surveyFolder } from '../shared/find-session.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
@@ -42,32 +40,18 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
     throw new Failure(
       `this session's folder, ${environment.cwd}, is not on this machine; report shows what it carried`,
     );
-  const model = options.model ?? context?.moment.evidence.setup.model ?? undefined;
-  const counts = new TokenCounts(invocation.environment);
-  const resolved = resolveConfig(harness, environment, {
-    model,
-    lastModel: () => lastModel(harness, environment),
-    countExactly: counts.count,
-    windowFor: (chosen) => invocation.preferences(chosen).window ?? (options.model ? undefined : context?.modelWindow),
-  });
+  const counts = new TokenCounts(environment);
+  const request = { cwd: environment.cwd, gauge: context, model: options.model, countExactly: counts.count };
+  const resolved = resolveConfig(harness, request, invocation);
   counts.save();
-  const entries: JoinedEntry[] =
-    loaded && context ? joinWithSession(resolved.entries, context.entries, loaded.session.uses) : resolved.entries;
-  const findings = findingsOf({ entries, flaws: resolved.flaws });
-  if (options.json) printJson(configJson(resolved, entries, findings));
+  const use = loaded && context ? { window: context.entries, uses: loaded.session.uses } : undefined;
+  const audit = auditConfig(resolved, invocation.preferences, use);
+  if (options.json) printJson(configJson(audit));
   else {
-    const smartTokens = zonesFor(resolved.modelWindow, invocation.preferences(resolved.model)).fadingFrom;
-    const page = {
-      config: resolved,
-      entries,
-      findings,
-      harnessName: harness.name,
-      smartTokens,
-      showsAll: options.all ?? false,
-    };
+    const page = { ...audit, harnessName: harness.name, showsAll: options.all ?? false };
     printLines(configLines(page, environment, pageWidth(), !invocation.look.hasColor), invocation.look);
   }
-  const tokens = alwaysLoadedTokens(entries);
+  const tokens = alwaysLoadedTokens(audit.entries);
   if (tokens > (options.maxTokens ?? Infinity))
     throw new Failure(`${tokens} tokens load on every request, which is over the budget of ${options.maxTokens}`);
 }

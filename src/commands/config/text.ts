@@ -1,6 +1,4 @@
-import type { ResolvedConfig } from '../../config/config.ts';
-import type { Finding } from '../../config/findings.ts';
-import type { JoinedEntry } from '../../config/join.ts';
+import type { ConfigAudit } from '../../config/audit.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import type { Environment } from '../../platform/environment.ts';
 import {
@@ -20,12 +18,8 @@ import { homeRelative, nearPath } from '../../text/plain-text.ts';
 
 const ROWS_OF_A_KIND = 12;
 
-export interface ConfigPage {
-  config: ResolvedConfig;
-  entries: readonly JoinedEntry[];
-  findings: readonly Finding[];
+export interface ConfigPage extends ConfigAudit {
   harnessName: string;
-  smartTokens: number;
   showsAll: boolean;
 }
 

@@ -2,7 +2,7 @@ import { type History, tallyHistory } from '../../catalogue/history.ts';
 import type { IndexEntry } from '../../catalogue/index/entry.ts';
 import { SessionIndex } from '../../catalogue/index/session-index.ts';
 import { hereTest, type Listed, listSessions } from '../../catalogue/listing.ts';
-import type { Invocation } from '../../reading/loaded-session.ts';
+import type { Invocation } from '../../reading/invocation.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printJson, printLines } from '../shared/output.ts';
 import { progressBar } from '../shared/progress.ts';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import type { Prices } from '../../models/model.ts';
 import { pricesFrom } from '../../models/prices.ts';
-import type { Prices } from '../../models/table.ts';
 import { parseSize, parseThreshold, parseTokens, SIZE_HINT, THRESHOLD_HINT } from '../../settings/amounts.ts';
 
 function argument<T>(parse: (text: string) => T | null, hint: string): (text: string) => T {

@@ -4,7 +4,7 @@ import { Failure } from '../../platform/failure.ts';
 import { FileCensus } from '../../platform/file-census.ts';
 import { statIfAny } from '../../platform/files.ts';
 import { bestCandidate } from '../../reading/choose-session.ts';
-import type { Invocation } from '../../reading/loaded-session.ts';
+import type { Invocation } from '../../reading/invocation.ts';
 import { jsonFile } from '../../sources/json-file.ts';
 import type { Source } from '../../sources/source.ts';
 

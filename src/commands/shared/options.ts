@@ -2,7 +2,7 @@ import type { ModelPreferences } from '../../analysis/preferences.ts';
 import { HARNESSES } from '../../harnesses/registry.ts';
 import { currentEnvironment } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
-import type { Invocation } from '../../reading/loaded-session.ts';
+import type { Invocation } from '../../reading/invocation.ts';
 import { type Look, wantsColor } from '../../render/primitives/theme.ts';
 import { loadSettings, preferencesFrom } from '../../settings/load.ts';
 import type { SettingsFile } from '../../settings/schema.ts';

@@ -1,6 +1,7 @@
 import type { Limits } from '../../analysis/policy.ts';
+import type { Model } from '../../models/model.ts';
 import { isSameModel, resolveModel } from '../../models/resolve.ts';
-import { type Model, TABLE_DATE } from '../../models/table.ts';
+import { TABLE_DATE } from '../../models/table.ts';
 import type { Setup } from '../../session/events.ts';
 import type { WindowEvidence } from '../../session/request.ts';
 import { countOf, textOf } from '../../text/json-values.ts';

@@ -26,6 +26,3 @@ export function listingOwners(
 export const listedName = (line: string): string | undefined => /^- (.{1,200}?)(?: \(|: |$)/m.exec(line)?.[1];
 
 export const serverOf = (toolName: string): string | undefined => /^mcp__(.+?)(?:__|$)/.exec(toolName)?.[1];
-
-/** A server's name as it stands in the names of its tools. */
-export const serverKey = (name: string): string => name.replace(/[^\w-]/g, '_');

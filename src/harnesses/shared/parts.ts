@@ -1,5 +1,4 @@
-import type { Action, ContentEvent, Item, PreambleLayer } from '../../session/events.ts';
-import type { RecordPlace } from '../../sources/source.ts';
+import type { Action, ContentEvent, Item, PreambleLayer, RecordPlace } from '../../session/events.ts';
 import { digestOf } from '../../text/digest.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { type Content, estimate } from '../../tokens/estimate.ts';

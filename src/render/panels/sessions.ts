@@ -1,6 +1,6 @@
 import type { RowFigures, SessionRow } from '../../catalogue/session-rows.ts';
 import { resolveModel } from '../../models/resolve.ts';
-import type { RunningSessions } from '../../reading/loaded-session.ts';
+import type { RunningSessions } from '../../reading/invocation.ts';
 import { formatDuration, formatSize } from '../../text/format.ts';
 import type { Line } from '../primitives/line.ts';
 import { muted, strong, styled } from '../primitives/line.ts';

@@ -1,11 +1,11 @@
-import { zonesFor } from '../../analysis/zones.ts';
 import { memoize } from '../../collections/memoize.ts';
-import { type Finding, findingsOf } from '../../config/findings.ts';
-import { type JoinedEntry, joinWithSession } from '../../config/join.ts';
+import type { ConfigAudit } from '../../config/audit.ts';
+import { auditConfig } from '../../config/audit.ts';
+import type { Finding } from '../../config/findings.ts';
 import { configFeed } from '../../live/config-feed.ts';
 import { viewedContext } from '../../live/selectors.ts';
 import type { ShownConfig, State } from '../../live/store.ts';
-import type { Invocation } from '../../reading/loaded-session.ts';
+import type { Invocation } from '../../reading/invocation.ts';
 import { marked, severityMark } from '../../render/panels/advice.ts';
 import {
   type ConfigRow,
@@ -35,16 +35,14 @@ const SORTS: Sorts<ConfigRow> = {
 /** A kind with more entries than this starts closed. */
 const OPEN_UP_TO = 8;
 
-const entriesOf = memoize((state: State): readonly JoinedEntry[] => {
+const auditOf = memoize((state: State): ConfigAudit | null => {
   const { config, shown } = state;
+  if (!config) return null;
   const context = viewedContext(state);
-  const entries = config?.resolved.entries ?? [];
-  const removed = (config?.changes ?? []).flatMap(({ change, entry }) =>
-    change === 'removed' && entry ? [{ ...entry, note: 'removed, but still in the window' }] : [],
-  );
-  return shown && context && shown.session.cwd === config?.cwd
-    ? joinWithSession([...entries, ...removed], context.entries, shown.session.uses)
-    : entries;
+  const removed = config.changes.flatMap(({ change, entry }) => (change === 'removed' && entry ? [entry] : []));
+  const isOwnFolder = shown && context && shown.session.cwd === config.cwd;
+  const use = isOwnFolder ? { window: context.entries, uses: shown.session.uses, removed } : undefined;
+  return auditConfig(config.resolved, config.preferences, use);
 });
 
 const list = createList<Row>({
@@ -54,19 +52,15 @@ const list = createList<Row>({
   rows(state, filter, sortedBy) {
     const matches = matcher(filter);
     const { toggled } = listState(state, 'config');
-    const entries = entriesOf(state).filter(({ kind, name, scope, note = '', listing = '' }) =>
+    const { entries: all = [], findings = [] } = auditOf(state) ?? {};
+    const entries = all.filter(({ kind, name, scope, note = '', listing = '' }) =>
       matches(`${kind} ${name} ${scope} ${note} ${listing}`),
     );
     const rows = configGroups(entries, (unsorted) => sortRows(unsorted, SORTS[sortedBy])).flatMap(([group, own]) => {
       const isOpen = (filter !== '' || own.length <= OPEN_UP_TO) !== toggled.has(group.key);
       return [{ ...group, isOpen }, ...(isOpen ? own : [])];
     });
-    return [
-      ...rows,
-      ...findingsOf({ entries: entriesOf(state), flaws: state.config?.resolved.flaws ?? [] }).filter((finding) =>
-        matches(finding.message),
-      ),
-    ];
+    return [...rows, ...findings.filter((finding) => matches(finding.message))];
   },
 });
 
@@ -99,15 +93,14 @@ function drawConfigView(
   state: State,
   config: ShownConfig,
   { width, height }: Size,
-  { environment, preferences }: Invocation,
+  { environment }: Invocation,
 ): Line[] {
   const { resolved } = config;
   const { rows, row, selected, sortedBy } = list.view(state);
   const table = rows.filter((candidate): candidate is ConfigRow => !isFinding(candidate));
   const findings = rows.filter(isFinding);
-  const entries = entriesOf(state);
-  const smartTokens = zonesFor(resolved.modelWindow, preferences(resolved.model)).fadingFrom;
-  const columns = configColumns(smartTokens, state.hasLetters, entries !== resolved.entries, resolved.isExact);
+  const { entries, smartTokens, isJoined } = auditOf(state) as ConfigAudit;
+  const columns = configColumns(smartTokens, state.hasLetters, isJoined, resolved.isExact);
   const where = (path: string) => nearPath(path, config.cwd, environment.home);
   const entry = isFinding(row) ? undefined : row?.entry;
   const detail = entry

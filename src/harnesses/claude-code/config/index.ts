@@ -9,6 +9,7 @@ import type { ClientSettings } from '../settings.ts';
 import { SINCE } from '../versions.ts';
 import { agentEntries } from './agents.ts';
 import { effectOf } from './effects.ts';
+import { FIXES } from './fixes.ts';
 import { hookEntries } from './hooks.ts';
 import { listingBudget } from './listing-budget.ts';
 import { mcpEntries, whyNotDeferred } from './mcp.ts';
@@ -60,6 +61,7 @@ export const claudeCodeConfig: Resolver = {
         ...hookEntries(project, plugins),
         ...outputStyleEntries(project, plugins),
       ],
+      fixes: FIXES,
       budgets: [skills.budget],
       reloadedByCompaction: ['memory', 'skill', 'agent'],
       switches: [
