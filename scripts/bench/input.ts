@@ -4,6 +4,7 @@ import { Filler } from '../../src/demo/filler.ts';
 import { DEMO_FOLDER } from '../../src/demo/recorder.ts';
 import { demoBursts } from '../../src/demo/story.ts';
 import { projectKey } from '../../src/harnesses/claude-code/paths.ts';
+import { ClaudeLog } from '../../test/support/claude-log.ts';
 import { CodexLog } from '../../test/support/codex-log.ts';
 import { plant } from '../../test/support/scratch.ts';
 
@@ -11,13 +12,28 @@ const HOUR_MS = 3_600_000;
 const STORY_MS = 4 * HOUR_MS;
 const bursts = demoBursts(Date.now() - STORY_MS);
 
-/** The demo's story, with the second copy of each tool result that real transcripts carry, in its place. */
+/** The demo's story, with the second copy of each tool result that real transcripts carry, and their order of keys. */
 const story = bursts
   .flatMap((burst) => burst.records)
   .filter((record) => !record.isSidechain)
-  .map(({ cwd, version, sessionId, ...record }) => {
-    const toolUseResult = record.type === 'user' ? record.message : undefined;
-    return `${JSON.stringify({ ...record, toolUseResult, cwd, version, sessionId })}\n`;
+  .map((record) => {
+    const { parentUuid, type, message, attachment, uuid, timestamp, cwd, version, sessionId, ...rest } = record;
+    const opening = type === 'user' ? { type, message } : { message, attachment, type };
+    const toolUseResult = type === 'user' && Array.isArray(message.content) ? message : undefined;
+    const row = {
+      parentUuid,
+      isSidechain: false,
+      ...opening,
+      uuid,
+      timestamp,
+      toolUseResult,
+      ...rest,
+      userType: 'external',
+      cwd,
+      sessionId,
+      version,
+    };
+    return `${JSON.stringify(uuid ? row : record)}\n`;
   })
   .join('');
 
@@ -111,4 +127,25 @@ export function appendRequest(path: string, tokens: number): void {
     },
   };
   appendFileSync(path, `${JSON.stringify(prompt)}\n${JSON.stringify(reply)}\n`);
+}
+
+/** A project with this many old sessions and one that is under way, and the means to add to that one. */
+export function writeOldSessions(home: string, harness: string, count: number) {
+  const cwd = join(home, 'shop');
+  mkdirSync(join(cwd, '.git'), { recursive: true });
+  const Log = harness === 'Codex' ? CodexLog : ClaudeLog;
+  for (let index = 0; index < count; index++) {
+    const time = Date.now() - (index + 2) * HOUR_MS;
+    const folder = `.codex/sessions/${new Date(time).toISOString().slice(0, 10).replaceAll('-', '/')}`;
+    const log = new Log({ id: `old${index}`, cwd, time }).turn();
+    utimesSync(log instanceof CodexLog ? log.saveIn(home, { folder }) : log.saveIn(home), time / 1000, time / 1000);
+  }
+  const log = new Log({ id: 'present', cwd, time: Date.now() }).turn();
+  const path = log.saveIn(home);
+  const append = () => {
+    const written = log.records.length;
+    const added = log.turn().records.slice(written);
+    appendFileSync(path, added.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  };
+  return { home, cwd, append };
 }

@@ -100,8 +100,8 @@ export async function endure(terminal: Terminal, path: string, appends: number):
   return footprints;
 }
 
-/** Percent of one core while nothing happens. Linux only. */
-export async function idlePercent(terminal: Terminal, seconds: number): Promise<number> {
+/** Percent of one core while nothing happens, or while `work` is done four times a second. Linux only. */
+export async function busyPercent(terminal: Terminal, seconds: number, work?: () => void): Promise<number> {
   const centiseconds = () =>
     statusOf(terminal, 'stat')
       .split(') ')[1]
@@ -111,6 +111,8 @@ export async function idlePercent(terminal: Terminal, seconds: number): Promise<
   // V8 tidies its heap once, some seconds after the last burst of work.
   await sleep(15_000);
   const before = centiseconds();
+  const timer = work && setInterval(work, 250);
   await sleep(seconds * 1000);
+  clearInterval(timer);
   return (centiseconds() - before) / seconds;
 }

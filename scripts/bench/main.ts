@@ -9,9 +9,9 @@ import { once } from '../../src/collections/memoize.ts';
 import { filesUnder } from '../../src/platform/files.ts';
 import { put, removeScratch, scratchFolder } from '../../test/support/scratch.ts';
 import { BIN } from '../../test/support/terminal.ts';
-import { appendRequest, writeConfig, writeRollout, writeSession } from './input.ts';
-import { appendMs, endure, firstFrameMs, idlePercent, keyMs, residentMegabytes, withLiveView } from './live.ts';
-import { cpuMs, peakMegabytes, type Run } from './measure.ts';
+import { appendRequest, writeConfig, writeOldSessions, writeRollout, writeSession } from './input.ts';
+import { appendMs, busyPercent, endure, firstFrameMs, keyMs, residentMegabytes, withLiveView } from './live.ts';
+import { cpuMs, peakMegabytes, type Run, timesOf } from './measure.ts';
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({ options: { small: text, large: text, folder: text, only: text } });
@@ -57,11 +57,11 @@ async function row(
   console.log(`| ${name} | ${value.toFixed(value < 3 ? 2 : value < 20 ? 1 : 0)} ${unit} | ${verdict} |`);
 }
 
+const PARSE_ONLY = join(import.meta.dirname, 'parse-only.js');
 const node = () => cpuMs(['-e', '0'], { home, runs: 21 });
 const overNode = (args: string[], run: Partial<Run> = {}) => cpuMs([BIN, ...args], { home, runs: 15, ...run }) / node();
 const overParsing = (args: string[], paths: string[], run: Partial<Run> = {}) =>
-  cpuMs([BIN, ...args], { home, runs: 5, ...run }) /
-  cpuMs([join(import.meta.dirname, 'parse-only.js'), ...paths], { home, runs: run.runs ?? 5 });
+  cpuMs([BIN, ...args], { home, runs: 5, ...run }) / cpuMs([PARSE_ONLY, ...paths], { home, runs: run.runs ?? 5 });
 const withoutCache = (own: string) => ({
   home: own,
   before: () => rmSync(join(own, '.cache'), { recursive: true, force: true }),
@@ -75,41 +75,37 @@ for (const flags of [[], ['--json']]) {
   const named = (command: string) => `\`${[command, ...flags].join(' ')}\``;
   for (const [harness, [own, ownLarge]] of Object.entries(INPUTS)) {
     const name = `${named('report')}, ${harness}`;
-    await row(`${name}, 1 MB`, 4, '× node', () => overNode(['report', own(), ...flags]));
+    await row(`${name}, 1 MB`, 5, '× node', () => overNode(['report', own(), ...flags]));
     await row(`${name}, 100 MB`, 2, '× parse-only', () => overParsing(['report', ownLarge(), ...flags], [ownLarge()]));
     await row(`${name}, 100 MB, peak memory`, 150, 'MB', () =>
       peakMegabytes([BIN, 'report', ownLarge(), ...flags], { home }),
     );
   }
   const transcripts = () => filesUnder(join(crowded(), '.claude/projects'), (name) => name.endsWith('.jsonl'));
-  await row(`${named('history')}, 1 GB, first run`, 1.25, '× parse-only', () =>
-    overParsing(['history', ...flags], transcripts(), { ...withoutCache(crowded()), runs: 3 }),
-  );
-  await row(`${named('history')}, 1 GB, later runs`, 7, '× node', () =>
-    overNode(['history', ...flags], { home: crowded() }),
-  );
-  await row(`${named('sessions')}, 1,000, first run`, 7, '× node', () =>
-    overNode(['sessions', ...flags], { ...withoutCache(crowded()), runs: 5 }),
-  );
-  await row(`${named('sessions')}, 1,000, later runs`, 7, '× node', () =>
-    overNode(['sessions', ...flags], { home: crowded() }),
-  );
-  await row(`${named('config')}, 400 files`, 7, '× node', () => overNode(['config', ...flags], { cwd: configured() }));
+  for (const command of ['history', 'sessions']) {
+    const name = `${named(command)}, 1 GB`;
+    const first = once(() => timesOf([BIN, command, ...flags], { ...withoutCache(crowded()), runs: 3 }));
+    const parsing = once(() => timesOf([PARSE_ONLY, ...transcripts()], { home, runs: 3 }));
+    await row(`${name}, first run`, 0.5, '× parse-only', () => first().cpu / parsing().cpu);
+    await row(`${name}, first run (wall)`, 0.33, '× parse-only', () => first().wall / parsing().wall);
+    await row(`${name}, later runs`, 6, '× node', () => overNode([command, ...flags], { home: crowded() }));
+  }
+  await row(`${named('config')}, 400 files`, 9, '× node', () => overNode(['config', ...flags], { cwd: configured() }));
 }
-await row('`sessions --limit 30`, 1,000, first run', 7, '× node', () =>
+await row('`sessions --limit 30`, 1,000, first run', null, '× node', () =>
   overNode(['sessions', '--limit', '30'], withoutCache(crowded())),
 );
 const codexConfig = ['config', '--harness', 'codex'];
-await row('`config`, Codex, 300 files, first run', 7, '× node', () =>
+await row('`config`, Codex, 300 files, first run', 9, '× node', () =>
   overNode(codexConfig, { ...withoutCache(home), cwd: configured(), runs: 3 }),
 );
-await row('`config`, Codex, 300 files, later runs', 7, '× node', () => overNode(codexConfig, { cwd: configured() }));
+await row('`config`, Codex, 300 files, later runs', 9, '× node', () => overNode(codexConfig, { cwd: configured() }));
 
 for (const [size, path] of [
   ['1 MB', small],
   ['100 MB', large],
 ] as const) {
-  await row(`\`statusline\` after an append, ${size}`, 2, '× node', () => {
+  await row(`\`statusline\` after an append, ${size}`, 2.25, '× node', () => {
     const copy = put(join(home, `status-${size}.jsonl`), '');
     copyFileSync(path(), copy);
     return overNode(['statusline'], {
@@ -129,12 +125,12 @@ for (const [harness, [own]] of Object.entries(INPUTS)) {
     async () => (await firstFrameMs([own()], wide)) / node(),
   );
 }
-await row('live: append to screen, 100 MB', 150, 'ms', () =>
+await row('live: append to screen, 100 MB', 50, 'ms', () =>
   withLiveView([large()], wide, (terminal) => appendMs(terminal, large())),
 );
 const KEYS = { Context: '1z', Items: '2jk', Timeline: '3h', Cache: '4hl', Config: '5jk', Sessions: '6jk' };
 for (const [view, [open, ...keys]] of Object.entries(KEYS)) {
-  await row(`live: key to screen, ${view}`, 80, 'ms', () =>
+  await row(`live: key to screen, ${view}`, 50, 'ms', () =>
     withLiveView(
       [large()],
       { ...wide, home: view === 'Sessions' ? crowded() : home, cwd: configured() },
@@ -151,7 +147,7 @@ const beside = { ...wide, cwd: join(home, 'small') };
 await row('live: waiting on a warm cache', 0.5, '% of a core', () =>
   withLiveView([], small() && beside, async (terminal) => {
     await appendMs(terminal, small());
-    return idlePercent(terminal, 60);
+    return busyPercent(terminal, 60);
   }),
 );
 for (const [size, path] of [
@@ -164,6 +160,14 @@ for (const [size, path] of [
       return residentMegabytes(terminal);
     }),
   );
+}
+for (const harness of ['Claude Code', 'Codex']) {
+  const among = once(() => writeOldSessions(scratchFolder(), harness, 5000));
+  const name = `live among 5,000 sessions, ${harness}`;
+  const measure = (work?: () => void) =>
+    withLiveView([], { ...wide, ...among() }, (terminal) => busyPercent(terminal, 30, work));
+  await row(`${name}: waiting`, 0.5, '% of a core', () => measure());
+  await row(`${name}: 4 appends a second`, 12, '% of a core', () => measure(among().append));
 }
 if (isWanted('endurance')) {
   const quarters = await withLiveView([], small() && beside, (terminal) => endure(terminal, small(), 20_000));

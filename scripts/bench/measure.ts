@@ -13,10 +13,11 @@ export interface Run {
 const options = ({ home, cwd = home, input }: Run) =>
   ({ cwd, input, env: { PATH: process.env.PATH, HOME: home }, encoding: 'utf8', maxBuffer: 1 << 26 }) as const;
 
-/** Median CPU milliseconds of `node ARGS`, user and system, all threads. */
-export function cpuMs(args: string[], run: Run): number {
+/** Median milliseconds of `node ARGS`: of CPU, user and system over all threads, and by the wall clock. */
+export function timesOf(args: string[], run: Run): { cpu: number; wall: number } {
   const times = Array.from({ length: run.runs ?? 9 }, () => {
     run.before?.();
+    const start = performance.now();
     const { stdout, stderr, status } = spawnSync(
       'bash',
       ['-c', '"$@" >/dev/null && times', '-', process.execPath, ...args],
@@ -24,10 +25,16 @@ export function cpuMs(args: string[], run: Run): number {
     );
     if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
     const children = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-    return children.reduce((sum, [, minutes, seconds]) => sum + (Number(minutes) * 60 + Number(seconds)) * 1000, 0);
+    const cpu = children.reduce(
+      (sum, [, minutes, seconds]) => sum + (Number(minutes) * 60 + Number(seconds)) * 1000,
+      0,
+    );
+    return { cpu, wall: performance.now() - start };
   });
-  return median(times);
+  return { cpu: median(times.map(({ cpu }) => cpu)), wall: median(times.map(({ wall }) => wall)) };
 }
+
+export const cpuMs = (args: string[], run: Run): number => timesOf(args, run).cpu;
 
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
