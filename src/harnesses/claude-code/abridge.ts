@@ -6,11 +6,12 @@ import type { Row } from './row.ts';
 // A row is cut around that value, and the pieces are parsed only when they differ from the last row's. A quote inside
 // a JSON string is escaped, so a search for `"key":` never lands in text.
 
-const STRING = String.raw`"[^"\\\0-\x1f]*(?:\\["\\/bfnrtu][^"\\\0-\x1f]*)*"`;
+// Repeats are bounded, because each takes room on the stack.
+const STRING = String.raw`"[^"\\\0-\x1f]*(?:\\["\\/bfnrtu][^"\\\0-\x1f]*){0,200}"`;
 const SCALAR_FIELD = String.raw`"\w+":(?:${STRING}|\d+|true|false|null)`;
 
 const HEAD = new RegExp(
-  String.raw`^\{"parentUuid":(?:null|"([\w-]+)"),((?:${SCALAR_FIELD},)*)"(message|attachment|data)":\{`,
+  String.raw`^\{"parentUuid":(?:null|"([\w-]+)"),((?:${SCALAR_FIELD},){0,30})"(message|attachment|data)":\{`,
 );
 const IDS = /,"uuid":"([\w-]+)","timestamp":"([\w:.+-]+)"/y;
 const RESULT_OPENING = /"role":"user","content":\[\{(?:"tool_use_id":"[^"\\]*",)?"type":"tool_result"/y;
@@ -18,7 +19,7 @@ const RESULT_OPENING = /"role":"user","content":\[\{(?:"tool_use_id":"[^"\\]*",)
 const ATTACHMENT_OPENING = /"type":"(?!(?:prompt_snapshot|model|instructions)")\w+"/y;
 /** Bookkeeping that the scanner has no use for. */
 const NOTE = new RegExp(
-  String.raw`^\{"type":"(?:last-prompt|mode|permission-mode|pr-link|queue-operation|bridge-session|atis-latch)"(?:,(?!"uuid")${SCALAR_FIELD})*\}$`,
+  String.raw`^\{"type":"(?:last-prompt|mode|permission-mode|pr-link|queue-operation|bridge-session|atis-latch)"(?:,(?!"uuid")${SCALAR_FIELD}){0,30}\}$`,
 );
 const BLOB = /^\{"type":"api-request-blob","sessionId":"[\w-]+","hash":"([\w:-]+)","message":\{/;
 const NOT_ASCII = /[\x80-\xff]/;
@@ -27,6 +28,9 @@ const BLOCKS = '"content":[';
 const TOOL_RESULT = { content: [{ type: 'tool_result' }] };
 const NOTHING = {};
 const SOME_NOTE = { type: 'note', sessionId: '' };
+/** A row that has one of these where it would be overlooked is declined. */
+const NOT_AT_ENDS = ['subtype', 'isDisplayOnly', 'requestId', 'requestRef', 'requestedModel', 'promptCacheRequested'];
+const NOT_BY_MESSAGE = ['subtype', 'isDisplayOnly', 'isSidechain', 'agentId', 'effort', 'timestamp'];
 /** The fields that follow a second bulky value are never longer. */
 const TAIL_BYTES = 900;
 
@@ -36,6 +40,8 @@ function endOf(pattern: RegExp, line: string, from: number): number {
   pattern.lastIndex = from;
   return pattern.test(line) ? pattern.lastIndex : -1;
 }
+
+const hasAny = (fields: Fields, keys: readonly string[]) => keys.some((key) => key in fields);
 
 type OpenRow = { -readonly [Key in keyof Row]: unknown };
 
@@ -54,7 +60,7 @@ class Ends {
     if (head !== this.#head || tail !== this.tail) {
       [this.#head, this.tail] = [head, tail];
       const own = parsePiece(`{${head}"":0${tail}`);
-      const isPlain = own && !own.subtype && !own.isDisplayOnly && (own.type ?? this.#fixed.type) === this.#fixed.type;
+      const isPlain = own && !hasAny(own, NOT_AT_ENDS) && (own.type ?? this.#fixed.type) === this.#fixed.type;
       this.#row = isPlain ? rowOf({ ...own, ...this.#fixed }) : null;
     }
     return this.#row;
@@ -138,14 +144,13 @@ class RowAbridger {
     const row = idsAt < 0 ? null : rowAt(line, idsAt, head, this.#replies);
     if (!row) return null;
     const [opening, closing] = [line.slice(from, blocks), line.slice(closingAt, idsAt)];
-    if (opening !== this.#response.opening || closing !== this.#response.closing)
-      this.#response = {
-        opening,
-        closing,
-        fields: parsePiece(`{"message":{${opening}${withoutLoneIteration(closing)}}`),
-      };
+    if (opening !== this.#response.opening || closing !== this.#response.closing) {
+      const own = parsePiece(`{"message":{${opening}${withoutLoneIteration(closing)}}`);
+      const isPlain = own?.type === 'assistant' && !hasAny(own, NOT_BY_MESSAGE);
+      this.#response = { opening, closing, fields: isPlain ? own : null };
+    }
     const { fields } = this.#response;
-    if (fields?.type !== 'assistant' || 'isSidechain' in fields || 'sessionId' in fields) return null;
+    if (!fields) return null;
     row.message = fields.message;
     row.requestId = fields.requestId;
     row.requestRef = fields.requestRef;
@@ -176,7 +181,7 @@ function rowAt(line: string, at: number, head: string, plain: Ends, bulkKey?: st
   const next = IDS.lastIndex;
   const isBulky = bulkKey !== undefined && line.startsWith(bulkKey, next);
   const row = isBulky ? bulky.rowFor(head, tailAfterBulk(line, next, bulky)) : plain.rowFor(head, line.slice(next));
-  if (!row || row.sessionId === undefined || row.version === undefined || row.isSidechain === undefined) return null;
+  if (!row?.sessionId || !row.version || !row.cwd || row.isSidechain === undefined) return null;
   if (row.isSidechain && !row.agentId) return null;
   row.uuid = ids[1];
   row.timestamp = ids[2];
