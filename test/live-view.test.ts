@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { workplace } from './support/live.ts';
@@ -93,6 +93,20 @@ describe('following', () => {
     log({ id: 'second' }).command('clear', '').fill(25_000).saveIn(home);
     await terminal.shows('25.0k /');
     expect(terminal.text).not.toContain('Another session');
+  });
+
+  test('it stays with a session that wakes after a long rest, just before another is written to', async () => {
+    const { home, log, open } = workplace();
+    const first = log({ id: 'first', time: Date.now() - 3_600_000 }).fill(70_000);
+    const path = first.saveIn(home);
+    utimesSync(path, Date.now() / 1000 - 3000, Date.now() / 1000 - 3000);
+    const terminal = open();
+    await terminal.shows('70.0k /');
+    appendFileSync(path, first.with({ time: Date.now() }).turn('More.', { size: 71_000 }).fresh());
+    await terminal.shows('71.0k /');
+    log({ id: 'second' }).fill(25_000).saveIn(home);
+    await terminal.shows('Another session');
+    expect(terminal.text).toContain('71.0k /');
   });
 
   test('beside a second running session it stays, says so, and switches on a key', async () => {

@@ -102,6 +102,8 @@ export class Follower implements Feed {
   }
 
   #survey(harnesses = this.#invocation.harnesses): void {
+    // If it has woken from a long rest, it must not be taken for ended.
+    if (this.#following) this.#census.hint(this.#following.key);
     for (const harness of harnesses)
       this.#surveys.set(harness, harness.survey(this.#invocation.environment, this.#census));
     const surveys = [...this.#surveys.values()];
