@@ -7,9 +7,12 @@ import { INDEX_FORMAT } from '../src/catalogue/index/entry.ts';
 import { IndexFolder } from '../src/catalogue/index/index-folder.ts';
 import { refreshIfReadable } from '../src/catalogue/index/refresh.ts';
 import { runScans } from '../src/catalogue/index/scan-pool.ts';
+import { SessionIndex } from '../src/catalogue/index/session-index.ts';
+import { listSessions } from '../src/catalogue/listing.ts';
 import { readHistory } from '../src/commands/history/run.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
 import { ClaudeLog } from './support/claude-log.ts';
+import { CodexLog } from './support/codex-log.ts';
 import { ctxtop, invocationFor } from './support/run.ts';
 import { put, scratchFile, scratchFolder } from './support/scratch.ts';
 import { demoLog, TOURS } from './support/tours.ts';
@@ -133,4 +136,34 @@ test("a session's cost includes its subagents, also where the list is cut short"
   const { session, subagents } = ctxtop([path, '--json'], { home }).json;
   const [row] = ctxtop(['sessions', '--json', '--limit', '1'], { home }).json.sessions;
   expect(row.costUsd).toBeCloseTo(session.costUsd + subagents[0].costUsd, 5);
+});
+
+test('a fork that was read without its base is read again once the base is there', () => {
+  const home = scratchFolder();
+  const base = new CodexLog().turn();
+  const { ordinal, total } = base;
+  const meta = { history_base: { thread_id: 'thread-a', end_ordinal_exclusive: ordinal } };
+  const path = new CodexLog({ id: 'thread-b', ordinal, total, meta }).turn().saveIn(home);
+  const listed = () => ctxtop(['sessions', '--json'], { home }).json.sessions.find(({ id }) => id === 'thread-b');
+  const alone = listed().costUsd;
+  base.saveIn(home);
+  expect(listed().costUsd).toBe(ctxtop([path, '--json'], { home }).json.session.costUsd);
+  expect(listed().costUsd).toBeGreaterThan(alone);
+});
+
+test('a session that another process has read since is no longer unreadable', async () => {
+  const home = scratchFolder();
+  const invocation = invocationFor({ home });
+  const log = new ClaudeLog().turn();
+  const index = new SessionIndex(invocation.environment);
+  const isUnreadable = async () => {
+    const { sessions } = listSessions(invocation);
+    await index.update(sessions, 'calls');
+    return index.isUnreadable(sessions[0]);
+  };
+  put(log.saveIn(home), 'junk\n');
+  expect(await isUnreadable()).toBe(true);
+  log.saveIn(home);
+  ctxtop(['history'], { home });
+  expect(await isUnreadable()).toBe(false);
 });

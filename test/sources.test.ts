@@ -68,3 +68,13 @@ test('a census sees new and active files at once, and an old one on a hint or wi
   expect(newest()).toBe('older');
   vi.useRealTimers();
 });
+
+test('the index does not keep the figures of a document that is now broken', () => {
+  const home = scratchFolder();
+  const document = new GeminiLog().say().answer().toDocument();
+  const path = put(join(home, '.gemini/tmp/shop/chats/session-a.json'), document);
+  const requests = () => ctxtop(['history', '--json'], { home }).json.totals.requests;
+  expect(requests()).toBe(1);
+  writeFileSync(path, document.slice(0, 300));
+  expect(requests()).toBe(0);
+});

@@ -3,7 +3,7 @@ import { type Gauge, type Rules, readGauge } from '../analysis/gauge.ts';
 import type { Policy } from '../analysis/policy.ts';
 import { sizeRewoundTo } from '../analysis/present.ts';
 import { memoize } from '../collections/memoize.ts';
-import type { SessionRef } from '../harnesses/harness.ts';
+import type { Harness, SessionRef } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import { foldPresent } from '../reading/present-fold.ts';
@@ -28,9 +28,12 @@ export function mayBeRewound({ standing, calls }: IndexEntry, policy: Policy): b
   return tokens !== null && hasPromptOfSize(calls, tokens);
 }
 
+const foldOf = memoize((entry: IndexEntry) =>
+  memoize((harness: Harness) => foldPresent(harness.sourceOf(entry.key), [harness]).session),
+);
+
 /** Null for an entry without sizes. */
-export function gaugeOf({ harness, key }: SessionRef, entry: IndexEntry, rules: Rules): Gauge | null {
-  if (mayBeRewound(entry, rules.policy))
-    return orElse(() => describeContext(foldPresent(harness.sourceOf(key), [harness]).session, rules), null);
+export function gaugeOf({ harness }: SessionRef, entry: IndexEntry, rules: Rules): Gauge | null {
+  if (mayBeRewound(entry, rules.policy)) return orElse(() => describeContext(foldOf(entry)(harness), rules), null);
   return entry.sizes && readGauge(entry.standing, entry.sizes, [], rules);
 }

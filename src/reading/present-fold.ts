@@ -110,7 +110,7 @@ export function foldByShortcut(harness: Harness, source: Source): LoadedSession 
 
 /**
  * A session for its present and its totals, not for replay. A long one is scanned first, and what compactions have
- * removed gets no items, so the windows of its earlier requests are mostly unattributed.
+ * removed gets no items, so the windows of its earlier requests are mostly unattributed, and `uses` is incomplete.
  */
 export function foldPresent(source: Source, harnesses: readonly Harness[]): LoadedSession {
   const transcript = new Transcript(source, harnesses);

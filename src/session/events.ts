@@ -142,6 +142,8 @@ export interface CompactionEvent {
 /** What a scanner finds. None of it needs an item, or the text of a bulky record. */
 export type ScanEvent =
   | { type: 'identity'; id?: string; cwd?: string; parentId?: string }
+  /** The session builds on records that cannot be found, and may be found later. */
+  | { type: 'gap' }
   | { type: 'title'; title: string; place: RecordPlace }
   | { type: 'setup'; setup: Setup }
   | ContentEvent

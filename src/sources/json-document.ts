@@ -22,16 +22,20 @@ class DocumentStream implements RecordStream {
   /** The state of the file when its record was given out, and when it was last looked at. */
   #given: string | null;
   #seen: string | null;
+  /** Nobody is looking at the earlier document then, so it must not stand in for a broken one. */
+  readonly #isResumed: boolean;
 
   constructor(path: string, given: string | null) {
     this.#path = path;
     this.#given = this.#seen = given;
+    this.#isResumed = given !== null;
   }
 
   read(onRecord: RecordHandler): ReadOutcome {
     return withFile(this.#path, (descriptor, stats) => {
       const token = changeToken(stats);
       if (token === this.#seen) return 'unchanged';
+      if (this.#isResumed) return 'replaced';
       const document = parseDocument(descriptor, stats.size);
       this.#seen = token;
       this.remainder = document || !stats.size ? 'none' : 'partial';

@@ -46,4 +46,6 @@ export interface Checkpoint {
 export interface Scanned {
   entry: IndexEntry;
   checkpoint: Checkpoint;
+  /** Nothing would show that the gap has been filled, so it is not stored. */
+  hasGap?: boolean;
 }

@@ -35,7 +35,7 @@ function refresh(folder: IndexFolder, session: SessionRef, need: Need): Scanned 
   const { entry } = scanned;
   if (lacksSizes(entry, need)) entry.sizes = presentSizes(scanned, harness, source);
   if (lacksOpening(entry, need)) entry.opening = readOpening(harness, source);
-  folder.save(session, scanned);
+  if (!scanned.hasGap) folder.save(session, scanned);
   return scanned;
 }
 

@@ -26,6 +26,7 @@ class Scan {
   readonly #subagents = new Map<string, RequestLog>();
   readonly #buildsOn: Set<string>;
   #pending: ContentEvent[];
+  #hasGap = false;
 
   constructor(harness: Harness, source: Source, earlier?: Scanned) {
     const saved = earlier?.checkpoint;
@@ -55,6 +56,7 @@ class Scan {
     }
     this.#log.apply(event);
     if (event.type === 'request') this.#pending = [];
+    this.#hasGap ||= event.type === 'gap';
     if (event.type !== 'content') return;
     // It is read back if it is needed: this one may be abridged, and its text must not be kept.
     event.record = undefined;
@@ -89,6 +91,7 @@ class Scan {
     const { request, latest, sendingSince, compactedAt } = standing;
     const alone = (own: LoggedRequest | null | undefined) => (own ? { ...own, previous: null } : null);
     return {
+      hasGap: this.#hasGap,
       entry: {
         key: this.#reading.source.key,
         stamp: stamp.token,

@@ -37,7 +37,7 @@ export class SessionIndex {
       const entry = this.get(session) ?? this.#folder.loadEntry(session);
       if (!entry || !isCurrent(entry, session, session.stamp, need))
         return { session, bytes: Math.abs(session.stamp.size - (entry?.size ?? 0)) + 1 };
-      this.#entries.set(session.key, entry);
+      this.#take(session, entry);
       return [];
     });
     if (!stale.length) return;

@@ -122,20 +122,24 @@ export class CodexScanner implements Scanner {
     const isBase = (other: string) =>
       other.endsWith(`${textOf(thread_id)}.jsonl`) && other !== path && !this.#bases.has(other);
     const base = path && rolloutsNear(path).find(isBase);
-    if (!base) return;
+    if (!base) {
+      this.#emit({ type: 'gap' });
+      return;
+    }
     const outer = this.#base;
     this.#bases.add(base);
     this.#base = base;
     // Ordinals still hold in a copy whose lines have changed in length.
     const isBefore = ({ ordinal }: Fields, offset: number) =>
       typeof ordinal === 'number' ? ordinal < countOf(end_ordinal_exclusive) : offset < countOf(end_byte_offset);
-    orElse(
+    const outcome = orElse(
       () =>
         jsonLines(base)
           .open()
           .read((record, offset) => isBefore(record, offset) && this.read(record, offset)),
       null,
     );
+    if (!outcome) this.#emit({ type: 'gap' });
     this.#base = outer;
     this.#responses.flush();
     // A fork gets a cache key of its own.
