@@ -72,6 +72,13 @@ describe('history', () => {
     expect(ctxtop(['history'], place).stdout).toMatch(/1 request\s+with\s+no\s+known\s+price/);
   });
 
+  test('files each request under its local day', () => {
+    const home = scratchFolder();
+    new ClaudeLog({ time: Date.UTC(2026, 11, 31, 22) }).turn().wait(7200).turn().saveIn(home);
+    const daysIn = (TZ) => ctxtop(['history', '--json'], { home, env: { TZ } }).json.days.map(({ day }) => day);
+    expect([daysIn('UTC'), daysIn('Asia/Tokyo')]).toEqual([['2026-12-31', '2027-01-01'], ['2027-01-01']]);
+  });
+
   test('counts the requests from the dumb zone on, and none that are only fading', () => {
     const home = scratchFolder();
     new ClaudeLog().turn('A.', { size: 199_999 }).turn('B.', { size: 200_000 }).saveIn(home);

@@ -137,3 +137,10 @@ test.each([
   const { context } = reportOn(log);
   expect(context.items.reduce((sum, item) => sum + item.tokens, 0)).toBe(context.tokens);
 });
+
+test('where a client records what it sends of attachments, one without that text was not sent', () => {
+  const hook = { type: 'hook_additional_context', hookName: 'Start', content: [prose(500)] };
+  const hooksAfter = (log) => tokensOf(reportOn(log.attach(hook).turn('Go.', { size: 21_000 })), 'hooks');
+  expect(hooksAfter(new ClaudeLog().turn())).toBeGreaterThan(300);
+  expect(hooksAfter(new ClaudeLog().attach({ type: 'date' }, 'Monday.').turn())).toBe(0);
+});

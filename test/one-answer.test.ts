@@ -201,3 +201,19 @@ test('replay uses the window that the rest of the file proves', () => {
   expect(report.context).toMatchObject({ tokens: 165_000, window: 1_000_000 });
   expect(report.advice).toEqual([]);
 });
+
+test('the shortcut is not taken where a request that a compaction keeps did more than append', () => {
+  const logWith = (shrink) => {
+    const log = new ClaudeLog().fill(90_000).turn();
+    const first = log.records.length;
+    log
+      .say()
+      .read('a.ts', 3000)
+      .answer({ size: log.size - shrink })
+      .turn();
+    const uuids = log.records.slice(first).map(({ uuid }) => uuid);
+    return log.compact({ preservedMessages: { uuids } }).turn();
+  };
+  const isTaken = (log) => foldByShortcut(HARNESSES[0], HARNESSES[0].sourceOf(scratchFile(log))) !== null;
+  expect([isTaken(logWith(0)), isTaken(logWith(40_000))]).toEqual([true, false]);
+});
