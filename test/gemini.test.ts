@@ -72,7 +72,7 @@ test('a rewind removes a message and all after it', () => {
 });
 
 test('misses are reported and raise no alarm; a model with no listed price has none', () => {
-  const log = working({ model: 'gemini-3-flash-preview' });
+  const log = working({ model: 'gemini-9-flash' });
   for (let turn = 0; turn < 4; turn++) log.say().answer({ read: 0 });
   const report = reportOn(log);
   expect([report.requests.filter((request) => request.miss).length, report.advice, report.session.costUsd]).toEqual([

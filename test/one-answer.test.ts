@@ -11,6 +11,7 @@ import { statusJson } from '../src/commands/statusline/json.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
 import { inputsFor } from '../src/reading/loaded-session.ts';
 import { foldByShortcut } from '../src/reading/present-fold.ts';
+import { NO_SURROUNDINGS } from '../src/reading/surroundings.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { ctxtop, invocationFor, reportOn, transcriptAt } from './support/run.ts';
@@ -98,7 +99,7 @@ async function expectOneAnswer(harness, log, path, home) {
 
 function everyReportOf(loaded, now) {
   const overview = review(loaded, inputsFor(loaded, invocationFor()), { now });
-  return [reportJson(loaded, overview), reportLines(loaded, overview, [], 120, true).map(lineText)];
+  return [reportJson(loaded, overview), reportLines(loaded, overview, NO_SURROUNDINGS, 120, true).map(lineText)];
 }
 
 describe.each(EACH_HARNESS)('%s', (id, anyLog) => {

@@ -42,7 +42,13 @@ test('no line of a report is wider than the page', () => {
     fc.property(anyLog, anySize, (log, { width }) => {
       const { shown, subagents } = withEveryView(screenOf(log)).store.getState();
       expectWithin(
-        reportLines(shown, review(shown, shown.context.inputs, { now: log.time }), subagents, width, true),
+        reportLines(
+          shown,
+          review(shown, shown.context.inputs, { now: log.time }),
+          { subagents, missingSubagents: 2, sideCalls: [] },
+          width,
+          true,
+        ),
         width,
       );
     }),

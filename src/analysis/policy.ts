@@ -37,6 +37,8 @@ export interface Policy {
   /** The share of the conversation that a compaction keeps word for word. */
   keptShare?: number;
   clientCache?: ClientCache;
+  /** The `TARIFF` flags of the clouds that the client's settings point at a regional endpoint. */
+  regionalClouds?: number;
   /** The size from which the client compacts an idle session by itself, just before its cache expires. */
   idleCompactsFrom?(setup: Setup, ttlSeconds: number | null): number | null;
   /** The client's own reading of its window, where that is worked out in another way than ours. */

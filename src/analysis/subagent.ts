@@ -1,7 +1,7 @@
 import { sumTokens } from '../session/ledger/entries.ts';
 import type { Session } from '../session/session.ts';
 import type { AnalysisInputs } from './context.ts';
-import { type Bill, billFor } from './cost/bill.ts';
+import { type Bill, billFor, callsOf } from './cost/bill.ts';
 import { type Zones, zonesFor } from './zones.ts';
 
 export interface SubagentSummary extends Zones, Bill {
@@ -22,13 +22,18 @@ export interface SubagentSummary extends Zones, Bill {
   returnedTokens: number | null;
 }
 
-/** Null before its first request. */
+const fingerprintsOf = (session: Session) => new Set(session.requests.map(({ fingerprint }) => fingerprint));
+
+/** Null before its first request. Those that it replays from its parent are not its own. */
 export function summariseSubagent(
   session: Session,
-  { policy, preferences }: AnalysisInputs,
+  parent: Session,
+  inputs: AnalysisInputs,
   title = session.title,
 ): SubagentSummary | null {
-  const { requests } = session;
+  const { policy, preferences } = inputs;
+  const parents = fingerprintsOf(parent);
+  const requests = session.requests.filter(({ isReplayed, fingerprint }) => !isReplayed && !parents.has(fingerprint));
   const [first, last] = [requests[0], requests.at(-1)];
   if (!first || !last) return null;
   const own = preferences(last.model);
@@ -42,7 +47,7 @@ export function summariseSubagent(
   );
   return {
     ...zonesFor(modelWindow, own),
-    ...billFor(requests, preferences),
+    ...billFor(callsOf(requests), inputs),
     id: session.id,
     title,
     model: last.model,

@@ -1,12 +1,14 @@
 import { type Cause, extraCost } from '../analysis/cache/misses.ts';
 import { usageCost } from '../analysis/cost/bill.ts';
+import type { PriceKind } from '../analysis/cost/prices-in-force.ts';
+import { priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
 import type { Rules } from '../analysis/gauge.ts';
-import { pricesFor } from '../analysis/preferences.ts';
 import { zonesFor } from '../analysis/zones.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
 import type { Invocation } from '../reading/invocation.ts';
+import type { Call } from '../session/events.ts';
 import { rulesReader } from './entry-gauge.ts';
-import { forEachCall, repeatedIds } from './index/calls.ts';
+import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { Listed } from './listing.ts';
 import { readTitle } from './titles.ts';
@@ -40,6 +42,7 @@ export interface SessionTally {
 
 export interface History {
   totals: Tally;
+  priceKind: PriceKind;
   /** By local date, the oldest first. */
   days: [day: string, Tally][];
   projects: [cwd: string, Tally][];
@@ -63,10 +66,11 @@ function dayAround(time: number): { name: string; start: number; end: number } {
 function tallyEntry(
   { calls, windows }: IndexEntry,
   since: number,
-  { policy, preferences }: Rules,
-  isFirstSight: (id: number) => boolean,
+  rules: Rules,
+  isFirstSight: (call: Call) => boolean,
   causes: Map<Cause, Tally>,
 ): Map<string, Tally> {
+  const { policy, preferences } = rules;
   const days = new Map<string, Tally>();
   const dumbFrom = windows.map((evidence) => {
     const own = preferences(evidence.setup.model);
@@ -76,21 +80,21 @@ function tallyEntry(
   let tally = new Tally();
   forEachCall(calls, (call) => {
     const { sentAt, lostTokens, ttlSeconds } = call;
-    if (sentAt < since || !isFirstSight(call.id)) return;
+    if (sentAt < since || !isFirstSight(call)) return;
     if (sentAt < day.start || sentAt >= day.end) {
       day = dayAround(sentAt);
       tally = tallyIn(days, day.name);
     }
-    const prices = pricesFor(call, preferences);
+    const prices = pricesFor(call, rules);
     if (prices) tally.costUsd += usageCost(call, ttlSeconds, prices);
-    if (call.isSideCall) return;
-    tally.requests++;
-    if (!prices) tally.unpricedRequests++;
-    if (call.contextTokens >= (dumbFrom[call.stretch] as number)) tally.dumbZoneRequests++;
+    else tally.unpricedRequests++;
     tally.promptTokens += call.contextTokens;
     tally.cacheReadTokens += call.cacheReadTokens;
     tally.cacheWriteTokens += call.cacheWriteTokens;
     tally.outputTokens += call.outputTokens;
+    if (call.isSideCall) return;
+    tally.requests++;
+    if (call.contextTokens >= (dumbFrom[call.stretch] as number)) tally.dumbZoneRequests++;
     if (!lostTokens) return;
     for (const missed of [tally, tallyIn(causes, call.cause)]) {
       missed.misses++;
@@ -106,8 +110,7 @@ const byCost = (a: Tally, b: Tally) => b.costUsd - a.costUsd || b.promptTokens -
 /** A request that a fork repeats counts once, for the oldest file that has it. */
 export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: number, invocation: Invocation): History {
   const [totals, rulesOf] = [new Tally(), rulesReader(invocation)];
-  const [repeated, seen] = [repeatedIds(entries.map(([, entry]) => entry.calls)), new Set<number>()];
-  const isFirstSight = (id: number) => !repeated.size || !repeated.has(id) || seen.size < seen.add(id).size;
+  const isFirstSight = firstSightTest(entries.map(([, entry]) => entry.calls));
   const [days, projects, causes] = [new Map<string, Tally>(), new Map<string, Tally>(), new Map<Cause, Tally>()];
   const sessions = new Map<string, SessionTally>();
   const madeAt = ({ stamp }: Listed) => Math.min(stamp.createdAt || Infinity, stamp.modifiedAt);
@@ -134,11 +137,15 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
   }
   return {
     totals,
+    priceKind: priceKindOf(
+      entries.flatMap(([, entry]) => entry.calls.models),
+      invocation.preferences,
+    ),
     days: [...days].sort(([a], [b]) => (a < b ? -1 : 1)),
     projects: [...projects].sort(([, a], [, b]) => byCost(a, b)),
     causes: [...causes].sort(([, a], [, b]) => b.missUsd - a.missUsd || b.lostTokens - a.lostTokens),
     sessions: [...sessions.values()]
-      .filter(({ tally }) => tally.requests)
+      .filter(({ tally }) => tally.promptTokens)
       .sort((a, b) => b.tally.missUsd - a.tally.missUsd || byCost(a.tally, b.tally)),
   };
 }

@@ -1,12 +1,12 @@
 import { type CacheClock, cacheStatus } from '../analysis/cache/status.ts';
-import { type Bill, callCost } from '../analysis/cost/bill.ts';
+import { addToBill, type Bill } from '../analysis/cost/bill.ts';
+import type { Pricing } from '../analysis/cost/prices-in-force.ts';
 import type { Gauge } from '../analysis/gauge.ts';
-import type { Preferences } from '../analysis/preferences.ts';
 import { groupBy } from '../collections/group-by.ts';
 import { once } from '../collections/memoize.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import { gaugeOf, rulesReader } from './entry-gauge.ts';
-import { forEachCall } from './index/calls.ts';
+import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { SessionIndex } from './index/session-index.ts';
 import type { Listed, Listing } from './listing.ts';
@@ -17,7 +17,7 @@ export interface RowFigures
   model: string | null;
   cacheAt(now: number): CacheClock;
   /** With its subagents. */
-  bill(): Bill & { requests: number };
+  bill(): Bill;
 }
 
 export interface SessionRow {
@@ -32,17 +32,11 @@ export interface SessionRow {
   figures: RowFigures | null;
 }
 
-function billOf(entries: readonly IndexEntry[], preferences: Preferences): Bill & { requests: number } {
-  const bill = { usd: 0, unpricedRequests: 0, requests: 0 };
-  for (const { calls } of entries) {
-    forEachCall(calls, (call) => {
-      const usd = callCost(call, preferences);
-      bill.usd += usd ?? 0;
-      if (call.isSideCall) return;
-      bill.requests++;
-      if (usd === null) bill.unpricedRequests++;
-    });
-  }
+function billOf(entries: readonly IndexEntry[], pricing: Pricing): Bill {
+  const bill = { usd: 0, unpricedRequests: 0 };
+  const all = entries.map(({ calls }) => calls);
+  const isFirstSight = firstSightTest(all);
+  for (const calls of all) forEachCall(calls, (call) => isFirstSight(call) && addToBill(bill, call, pricing));
   return bill;
 }
 
@@ -80,7 +74,7 @@ export function sessionRows(sessions: readonly Listed[], index: SessionIndex, in
       dumbFrom,
       model: gauge.moment.evidence.setup.model,
       cacheAt: (now: number) => cacheStatus(gauge, now),
-      bill: once(() => billOf([entry, ...(subagents().get(id) ?? [])], invocation.preferences)),
+      bill: once(() => billOf([entry, ...(subagents().get(id) ?? [])], gauge.inputs)),
     };
     return [{ id, key, harness, cwd, title, startedAt: entry.startedAt, lastActive: entry.lastActive, figures }];
   });

@@ -1,5 +1,8 @@
+import type { PriceKind } from '../analysis/cost/prices-in-force.ts';
+import { priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
 import type { Preferences } from '../analysis/preferences.ts';
 import { zonesFor } from '../analysis/zones.ts';
+import type { Prices } from '../models/model.ts';
 import type { Entry } from '../session/ledger/entries.ts';
 import type { ConfigEntry, ResolvedConfig } from './config.ts';
 import { type Finding, findingsOf } from './findings.ts';
@@ -11,6 +14,9 @@ export interface ConfigAudit {
   findings: readonly Finding[];
   /** The size of the smart zone, of which the config takes a share. */
   smartTokens: number;
+  /** Those in force today, for a short prompt. */
+  prices: Prices | null;
+  priceKind: PriceKind;
   /** It has been held against a session. */
   isJoined: boolean;
 }
@@ -33,6 +39,8 @@ export function auditConfig(config: ResolvedConfig, preferences: Preferences, se
     entries,
     findings: findingsOf(entries, config),
     smartTokens: zonesFor(config.modelWindow, preferences(config.model)).fadingFrom,
+    prices: pricesFor({ model: config.model, contextTokens: 0, sentAt: Date.now(), tariff: 0 }, { preferences }),
+    priceKind: priceKindOf([config.model], preferences),
     isJoined: session !== undefined,
   };
 }

@@ -8,7 +8,7 @@ const SUBAGENT_STARTUP_TOKENS = 11_400;
 
 const tokensIn = (text: string) => estimate({ texts: [text] }).claude;
 
-export interface Call {
+export interface ToolUse {
   name: string;
   input: Record<string, string>;
   result: string;
@@ -64,7 +64,7 @@ export class Recorder {
   }
 
   /** One request: thinking, then a reply or tool calls, then their results. */
-  respond(thinkingTokens: number, text: string, calls: Call[] = []): void {
+  respond(thinkingTokens: number, text: string, calls: ToolUse[] = []): void {
     const id = `msg_demo_${this.#subagent}${++this.#requests}`;
     const read = this.#time - this.#lastSentAt < TTL_SECONDS * 1000 ? this.#cached : 0;
     const write = this.#tokens - read - 3;
@@ -109,7 +109,7 @@ export class Recorder {
   }
 
   /** Records a subagent's whole run, inside this file as early clients did. */
-  delegate(name: string, task: string, steps: Call[], answer: string): void {
+  delegate(name: string, task: string, steps: ToolUse[], answer: string): void {
     const inner = new Recorder(this.#time, name);
     inner.prompt(task);
     for (const call of steps) inner.respond(200, '', [call]);

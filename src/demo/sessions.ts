@@ -44,7 +44,7 @@ export function demoSessions(now: number, ownTokens = 0) {
       isMeasured: true,
       isAssumed: false,
       cacheAt: (time: number) => cacheClock({ ttlSeconds: 3600, renewedAt: lastActive }, agent, time),
-      bill: () => ({ usd: tokens / 40_000, unpricedRequests: 0, requests: 1 }),
+      bill: () => ({ usd: tokens / 40_000, unpricedRequests: 0 }),
     };
     const [id, cwd] = [`demo-${index}`, `/demo/${project}`];
     return { id, key: id, harness: agent.harness, cwd, title: () => title, startedAt: lastActive, lastActive, figures };

@@ -1,6 +1,6 @@
 import { AGENT_NAMES, MEMORY_SIZES, SKILLS } from './config.ts';
 import { Filler } from './filler.ts';
-import { type Call, DEMO_FOLDER, Recorder } from './recorder.ts';
+import { DEMO_FOLDER, Recorder, type ToolUse } from './recorder.ts';
 
 const TOOL_SIZES = {
   Agent: 2100,
@@ -19,28 +19,28 @@ export function demoBursts(startTime: number): Recorder['bursts'] {
   const session = new Recorder(startTime);
   const filler = new Filler();
   const path = (name: string) => `${DEMO_FOLDER}/${name}`;
-  const read = (name: string, tokens: number): Call => ({
+  const read = (name: string, tokens: number): ToolUse => ({
     name: 'Read',
     input: { file_path: path(name) },
     result: filler.code(tokens),
   });
-  const edit = (name: string, tokens: number): Call => ({
+  const edit = (name: string, tokens: number): ToolUse => ({
     name: 'Edit',
     input: { file_path: path(name), old_string: filler.code(tokens / 3), new_string: filler.code(tokens) },
     result: `Updated ${name}.`,
   });
-  const run = (command: string, tokens: number, hasFailed = false): Call => ({
+  const run = (command: string, tokens: number, hasFailed = false): ToolUse => ({
     name: 'Bash',
     input: { command },
     result: filler.testLog(tokens),
     hasFailed,
   });
-  const grep = (pattern: string, tokens: number): Call => ({
+  const grep = (pattern: string, tokens: number): ToolUse => ({
     name: 'Grep',
     input: { pattern },
     result: filler.code(tokens),
   });
-  const query = (text: string, tokens: number): Call => ({
+  const query = (text: string, tokens: number): ToolUse => ({
     name: 'mcp__orders__query',
     input: { query: text },
     result: filler.testLog(tokens),
@@ -64,7 +64,7 @@ export function demoBursts(startTime: number): Recorder['bursts'] {
     const addedBlocks = [`## orders\n${filler.prose(700)}`, `## tracker\n${filler.prose(1900)}`];
     session.attach({ type: 'mcp_instructions_delta', addedBlocks }, addedBlocks.join('\n'));
   };
-  const turn = (prompt: string, pauseSeconds: number, ...steps: (Call | Call[])[]) => {
+  const turn = (prompt: string, pauseSeconds: number, ...steps: (ToolUse | ToolUse[])[]) => {
     session.wait(pauseSeconds);
     session.prompt(prompt);
     for (const calls of steps)

@@ -22,6 +22,7 @@ export interface SessionPlace {
 }
 
 export interface SubagentKey {
+  id: string;
   key: string;
   /** Where the harness names it outside its transcript. */
   title?(): string | undefined;
@@ -76,6 +77,8 @@ export interface Harness {
   /** With no source, it is given one record on its own. */
   createScanner(emit: Emit, source: Source | null, saved?: unknown): Scanner;
   createAbridger?(): Abridger;
+  /** Whether a line may tell of a subagent's start, which an abridged record would not. */
+  mentionsSubagent?(line: string): boolean;
   createItemiser(): Itemiser;
   /** Says why one of its sessions cannot be opened, if it cannot. */
   unsupported?(key: string): { id: string; reason: string } | undefined;
@@ -87,6 +90,8 @@ export interface Harness {
   /** Every transcript, in any project. `onFault` hears of each folder that cannot be read. */
   list(environment: Environment, onFault: () => void): ListedKey[];
   subagentsOf(session: SessionPlace): SubagentKey[];
+  /** The key of the source that has its side calls, where they are kept apart. It may not exist. */
+  sideCallsOf?(session: SessionPlace): string;
   /** By session id, where the harness keeps a list of them. */
   running?(environment: Environment): [id: string, ClientProcess][];
   findById(environment: Environment, idStart: string): FoundSession[];

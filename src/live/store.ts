@@ -65,6 +65,7 @@ export interface SessionViewState {
   // Each of these is null until its view has asked for it.
   config: ShownConfig | null;
   subagents: readonly Subagent[] | null;
+  missingSubagents: number;
   sessions: ShownSessions | null;
   /** The command that was just copied. */
   copied: string | null;
@@ -77,6 +78,7 @@ export const NEW_SESSION_VIEW: SessionViewState = {
   preview: null,
   config: null,
   subagents: null,
+  missingSubagents: 0,
   sessions: null,
   copied: null,
   snoozedUntil: {},

@@ -32,6 +32,10 @@ export interface Model {
   cacheSurvivesEffort: boolean;
   prices: Prices | null;
   longPrompt?: LongPromptTier;
-  /** Its prices were this multiple of the present ones until that day. */
-  formerly?: { until: string; factor: number };
+  /** Before that day its prices were these multiples of the present ones. */
+  formerly?: { until: string; inputFactor: number; outputFactor: number };
+  /** What its fast mode or tier multiplies all prices by, where that is known. */
+  fastFactor?: number;
+  /** A cloud's regional endpoint costs no more than its global one. */
+  hasFlatCloudPrice?: boolean;
 }

@@ -15,10 +15,12 @@ export function scalePrices(prices: Prices, inputFactor: number, outputFactor = 
 
 /** The list prices of a request with this many prompt tokens, made at this time. */
 export function listPrices({ prices, longPrompt, formerly }: Model, promptTokens: number, time: number): Prices | null {
-  if (prices && formerly && time < Date.parse(formerly.until)) return scalePrices(prices, formerly.factor);
-  if (!prices || !longPrompt || promptTokens <= longPrompt.above) return prices;
-  if (longPrompt.until && time >= Date.parse(longPrompt.until)) return prices;
-  return scalePrices(prices, longPrompt.inputFactor, longPrompt.outputFactor);
+  if (!prices) return null;
+  const isFormer = formerly && time < Date.parse(formerly.until);
+  const then = isFormer ? scalePrices(prices, formerly.inputFactor, formerly.outputFactor) : prices;
+  if (!longPrompt || promptTokens <= longPrompt.above) return then;
+  if (longPrompt.until && time >= Date.parse(longPrompt.until)) return then;
+  return scalePrices(then, longPrompt.inputFactor, longPrompt.outputFactor);
 }
 
 /** What it costs to send a token that the cache does not have.  */

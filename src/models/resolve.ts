@@ -13,6 +13,7 @@ function canonicalId(id: string): string {
     .replace(/\[1m\]$/, '')
     .replace(/(-\d{8})?(-v\d+(:\d+)?)?(@[\w-]+)?$|-latest$/, '')
     .replace(/^(claude-[a-z]+-\d)\./, '$1-')
+    .replace(/^claude-3\./, 'claude-3-')
     .replace(/^(claude-[a-z]+-\d)-0$/, '$1');
 }
 

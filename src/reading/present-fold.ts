@@ -52,7 +52,7 @@ function findCut(events: readonly ScanEvent[]): Cut | null {
       other.type === 'content' && !other.maySetPreamble && other.position < earliest;
     const keptFrom =
       earliest === Infinity ? index : lastIndexBefore(events, lastIndexBefore(events, index, isOlder) + 1, isRequest);
-    const turnsBack = (other: ScanEvent) => ['compaction', 'rewind', 'drop'].includes(other.type);
+    const turnsBack = (other: ScanEvent) => ['compaction', 'rewind', 'drop', 'revision'].includes(other.type);
     // A result takes its label from a call in the request before.
     const from = lastIndexBefore(events, keptFrom, isRequest);
     if (from >= 0 && lastIndexBefore(events, index, turnsBack) < keptFrom) return { from, keptFrom, keptUntil: index };
@@ -103,7 +103,9 @@ export function foldByShortcut(harness: Harness, source: Source): LoadedSession 
     events.push(event);
   };
   const reading = new Reading(source, [harness], () => harness.createScanner(keep, source));
-  const cut = reading.finish({ abridge: harness.createAbridger?.() }) && !hasSubagents && findCut(events);
+  const abridger = harness.createAbridger?.();
+  const abridge = abridger && ((line: string) => (harness.mentionsSubagent?.(line) ? null : abridger(line)));
+  const cut = reading.finish({ abridge }) && !hasSubagents && findCut(events);
   const session = cut && foldFrom(events, cut, harness, source);
   return session ? { session, harness, source, skippedLines: reading.stream.damagedRecords } : null;
 }

@@ -1,6 +1,6 @@
 import type { AnalysisInputs } from '../analysis/context.ts';
 import { isRunning, type SubagentSummary, summariseSubagent } from '../analysis/subagent.ts';
-import type { Harness, SubagentKey } from '../harnesses/harness.ts';
+import type { SubagentKey } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
 import type { Invocation } from './invocation.ts';
 import { inputsFor, type LoadedSession, placeOf } from './loaded-session.ts';
@@ -16,7 +16,7 @@ export const subagentKeysOf = (loaded: LoadedSession): SubagentKey[] => loaded.h
 
 export const inlineSubagents = ({ session, source }: LoadedSession, inputs: AnalysisInputs): Subagent[] =>
   [...session.subagents].flatMap(([inlineId, inner]) => {
-    const summary = summariseSubagent(inner, inputs);
+    const summary = summariseSubagent(inner, session, inputs);
     return summary ? [{ ...summary, id: inlineId, key: source.key, inlineId }] : [];
   });
 
@@ -33,25 +33,37 @@ export class SubagentReader {
   }
 
   /** Returns whether the file had changed. One that cannot be read is left out. */
-  read(harness: Harness, { key, title }: SubagentKey): boolean {
+  read({ harness, session: parent }: LoadedSession, { key, title }: SubagentKey): boolean {
     const source = harness.sourceOf(key);
     const stamp = source.stamp()?.token ?? '';
     if (stamp === this.#stamp) return false;
     this.#stamp = stamp;
     const transcript = this.#transcript ?? new Transcript(source, [harness]);
     const loaded = orElse(() => transcript.readWhole(), null);
-    const summary = loaded && summariseSubagent(loaded.session, inputsFor(loaded, this.#invocation), title?.());
+    const summary = loaded && summariseSubagent(loaded.session, parent, inputsFor(loaded, this.#invocation), title?.());
     this.subagent = summary && { ...summary, key };
     this.#transcript = summary && isRunning(summary, Date.now()) ? transcript : null;
     return true;
   }
 }
 
-export function readSubagents(loaded: LoadedSession, inputs: AnalysisInputs, invocation: Invocation): Subagent[] {
-  const inFiles = subagentKeysOf(loaded).flatMap((file) => {
+export function readSubagents(
+  loaded: LoadedSession,
+  files: readonly SubagentKey[],
+  inputs: AnalysisInputs,
+  invocation: Invocation,
+): Subagent[] {
+  const inFiles = files.flatMap((file) => {
     const reader = new SubagentReader(invocation);
-    reader.read(loaded.harness, file);
+    reader.read(loaded, file);
     return reader.subagent ?? [];
   });
   return [...inlineSubagents(loaded, inputs), ...inFiles].sort((a, b) => a.startedAt - b.startedAt);
+}
+
+/** How many it has started that have no record of their own on disk. */
+export function countMissingSubagents(loaded: LoadedSession, found: readonly SubagentKey[], until = Infinity): number {
+  return [...loaded.session.startedSubagents].filter(
+    ([id, time]) => time <= until && !found.some((file) => file.id === id),
+  ).length;
 }

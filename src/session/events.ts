@@ -73,6 +73,18 @@ export interface Usage {
   /** The part of the write that went to the one-hour tier. */
   hourWriteTokens: number;
   outputTokens: number;
+  webSearches?: number;
+}
+
+/** All that it takes to price a call. */
+export interface Call extends Usage {
+  /** The same in each transcript that repeats it. */
+  fingerprint: number;
+  sentAt: number;
+  /** The cache tier that it wrote to; null where it wrote nothing or the cache has no tiers. */
+  ttlSeconds: number | null;
+  /** A sum of `TARIFF`'s flags. */
+  tariff: number;
 }
 
 export type PreambleLayer = 'tools' | 'system';
@@ -88,9 +100,12 @@ export interface PrefixChange {
   messageAt?: number;
 }
 
-export interface RequestFacts extends Omit<Usage, 'outputTokens'> {
+export interface RequestFacts extends Omit<Call, 'outputTokens' | 'webSearches'> {
   id: string;
-  sentAt: number;
+  /** Another session made it, and this one starts from a copy. */
+  isReplayed?: boolean;
+  /** The provider compacted the conversation before it answered. */
+  isCompacted?: boolean;
   /** How much of its prompt it left in the cache. */
   cachedTokens: number;
   /** Where the provider drops content by design: how much of the previous prompt comes before that. */
@@ -99,17 +114,14 @@ export interface RequestFacts extends Omit<Usage, 'outputTokens'> {
   /** Options that are part of what the cache matches, by name. */
   settings: Readonly<Record<string, string>>;
   /** Other calls that were billed with it, such as an advisor's. */
-  sideCalls?: Usage[];
-  /** The cache tier that the request wrote to; null where it wrote nothing or the cache has no tiers. */
-  ttlSeconds: number | null;
-  /** A surcharge on list prices; null where its size is not known. */
-  priceFactor: number | null;
+  sideCalls?: Call[];
 }
 
 export interface ResponseFacts {
   answeredAt: number;
   outputTokens: number;
   thinkingTokens: number | null;
+  webSearches?: number;
   /** Null while the response streams, when `outputTokens` may be a placeholder. */
   outcome: 'callsTools' | 'endsTurn' | null;
   /** The layer in which the API says that the prompt changed. */
@@ -152,7 +164,13 @@ export type ScanEvent =
   /** The user has stopped the turn. */
   | { type: 'interruption' }
   | { type: 'request'; request: RequestFacts }
-  /** May come several times for a request; the largest figures count. */
+  /** The latest request's figures were provisional, and these take their place. */
+  | { type: 'revision'; request: RequestFacts }
+  /** A billed call that is no part of the conversation, such as one that writes a summary. */
+  | { type: 'sideCall'; call: Call }
+  /** It has started a subagent. A scan may miss these, unless it heeds `mentionsSubagent`. */
+  | { type: 'subagent'; id: string; time: number }
+  /** May come several times for a request. While it streams, the largest figures count. */
   | { type: 'response'; requestId: string; response: ResponseFacts }
   | CompactionEvent
   /** Takes out the items with these ids, and those of the record at this position. */

@@ -1,6 +1,7 @@
 import { OutOfReach } from '../collections/recall.ts';
-import type { RecordPlace, RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
+import type { Call, RecordPlace, RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
 import type { Change, LoggedRequest, WindowEvidence } from './request.ts';
+import { SERVER_TRIGGER } from './request.ts';
 import { evidenceIn, newProof, notePrompt, noteSetup, type WindowProof } from './window-proof.ts';
 
 export interface Identity {
@@ -37,6 +38,8 @@ export interface LogState<R extends LoggedRequest = LoggedRequest> {
   identity: Identity;
   /** In file order. A saved log has only the latest. */
   requests: R[];
+  /** Those that came with no request. */
+  sideCalls: Call[];
   head: Head<R>;
   /** The head at each mark at which it was another than before. */
   marks: { id: number; head: Head<R> }[];
@@ -56,6 +59,7 @@ const TURNS_KEPT = 9;
 export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> => ({
   identity: { id, cwd: null, parentId: null, titleAt: null },
   requests: [],
+  sideCalls: [],
   head: START,
   marks: [],
   isResumed: false,
@@ -96,6 +100,12 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
         break;
       case 'request':
         this.#addRequest(event.request);
+        break;
+      case 'revision':
+        this.#revise(event.request);
+        break;
+      case 'sideCall':
+        state.sideCalls.push(event.call);
         break;
       case 'identity':
         identity.id = event.id ?? identity.id;
@@ -163,16 +173,37 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
 
   #addRequest(facts: RequestFacts): void {
     const { state } = this;
-    const { request: previous, change, opensTurn } = state.head;
-    const last = state.requests.at(-1);
-    const { contextTokens } = facts;
+    const request = this.#complete(this.#describe(facts, state.head, state.requests.at(-1)));
+    state.requests.push(request);
+    state.head = { request, change: null, opensTurn: false };
+    state.sendingSince = null;
+    state.compactedAt = null;
+    state.isInterrupted = false;
+  }
+
+  /** In place, because marks and items already point to it. */
+  #revise(facts: RequestFacts): void {
+    const { requests } = this.state;
+    const request = requests.at(-1) as R;
+    const { previous, follows: change, turn } = request;
+    const head = { request: previous, change, opensTurn: turn !== previous?.turn };
+    Object.assign(request, this.#describe(facts, head, requests.at(-2)));
+  }
+
+  #describe(facts: RequestFacts, head: Head<R>, last: R | undefined): LoggedRequest {
+    const { state } = this;
+    const { request: previous, opensTurn } = head;
+    const { contextTokens, isCompacted } = facts;
+    const change = isCompacted ? 'compaction' : head.change;
     notePrompt(state.proof, contextTokens);
     const growth = previous && (!change || change === 'rewind') ? contextTokens - previous.contextTokens : null;
     const grown = previous && !opensTurn ? previous.turnGrowth : null;
     const earlier = previous?.earlierGrowth ?? [];
     // Field by field, so that requests share one shape whichever scanner made them.
-    const request = this.#complete({
+    return {
       id: facts.id,
+      fingerprint: facts.fingerprint,
+      isReplayed: facts.isReplayed,
       model: facts.model,
       sentAt: facts.sentAt,
       contextTokens,
@@ -183,14 +214,14 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       intactTokens: facts.intactTokens,
       // A request that only reads renews the tier that was written before.
       ttlSeconds: facts.ttlSeconds ?? (facts.cacheReadTokens ? (last?.ttlSeconds ?? null) : null),
-      priceFactor: facts.priceFactor,
+      tariff: facts.tariff,
       change: facts.change,
       settings: facts.settings,
       sideCalls: facts.sideCalls,
       index: last ? last.index + 1 : 0,
       previous,
       follows: change,
-      trigger: change === 'compaction' ? state.trigger : '',
+      trigger: isCompacted ? SERVER_TRIGGER : change === 'compaction' ? state.trigger : '',
       turn: (previous?.turn ?? 0) + Number(!previous || opensTurn),
       turnGrowth: grown === null ? growth : grown + (growth ?? 0),
       earlierGrowth: previous && opensTurn ? [previous.turnGrowth, ...earlier].slice(0, TURNS_KEPT) : earlier,
@@ -202,22 +233,22 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       answeredAt: facts.sentAt,
       outputTokens: 0,
       thinkingTokens: null,
+      webSearches: 0,
       outcome: null,
       diagnosis: null,
-    });
-    state.requests.push(request);
-    state.head = { request, change: null, opensTurn: false };
-    state.sendingSince = null;
-    state.compactedAt = null;
-    state.isInterrupted = false;
+    };
   }
 
   #addResponse(requestId: string, response: ResponseFacts): void {
     const request = this.find(requestId);
     if (!request) return;
     request.answeredAt = Math.max(request.answeredAt, response.answeredAt);
-    request.outputTokens = Math.max(request.outputTokens, response.outputTokens);
+    request.outputTokens = Math.max(
+      response.outcome && response.outputTokens ? 0 : request.outputTokens,
+      response.outputTokens,
+    );
     request.thinkingTokens = response.thinkingTokens ?? request.thinkingTokens;
+    request.webSearches = response.webSearches || request.webSearches;
     request.outcome = response.outcome ?? request.outcome;
     request.diagnosis = response.diagnosis ?? request.diagnosis;
   }

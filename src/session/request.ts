@@ -13,6 +13,9 @@ export interface WindowEvidence {
 /** What came between two requests, other than appending. */
 export type Change = 'compaction' | 'clearing' | 'rewind' | null;
 
+/** The trigger of a compaction that the provider made within a request. */
+export const SERVER_TRIGGER = 'server';
+
 /** A request as a scan knows it: its figures and its place in the conversation, but not its items. */
 export interface LoggedRequest extends RequestFacts, ResponseFacts {
   /** Its place in file order, from 0. */

@@ -1,6 +1,6 @@
 import { resolveModel } from '../models/resolve.ts';
 import type { Tokenizer } from '../tokens/estimate.ts';
-import type { Item, SessionEvent } from './events.ts';
+import type { Call, Item, SessionEvent } from './events.ts';
 import type { Entry } from './ledger/entries.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { sizePending } from './ledger/pending.ts';
@@ -19,6 +19,8 @@ export interface Moment extends Standing<Request> {
 export class Session {
   title = '';
   readonly subagents = new Map<string, Session>();
+  /** When it first told of each subagent that has a transcript of its own, or had. */
+  readonly startedSubagents = new Map<string, number>();
   /** How often each config entry has been used, by `kind:name`. */
   readonly uses = new Map<string, number>();
 
@@ -48,6 +50,10 @@ export class Session {
     return this.#log.state.requests;
   }
 
+  get sideCalls(): readonly Call[] {
+    return this.#log.state.sideCalls;
+  }
+
   readonly apply = (event: SessionEvent, subagentId?: string): void => {
     if (subagentId !== undefined) {
       if (!this.subagents.has(subagentId)) this.subagents.set(subagentId, new Session());
@@ -69,6 +75,9 @@ export class Session {
       case 'input':
         this.#addItem(event.item);
         return;
+      case 'subagent':
+        if (!this.startedSubagents.has(event.id)) this.startedSubagents.set(event.id, event.time);
+        return;
       case 'title':
         this.title = event.title;
         break;
@@ -86,6 +95,7 @@ export class Session {
         break;
     }
     this.#log.apply(event);
+    if (event.type === 'revision') this.#ledger.remeasure();
   };
 
   present(): Moment {

@@ -103,7 +103,7 @@ export function helpLines(state: State, { width, height }: Size): Line[] {
   const notes = [
     'Totals are the usage that the provider reported. ~ marks an estimate.',
     'Zones are a rule of thumb, not a measurement of the model. Set your own with --dumb-zone.',
-    'Dollars are API list prices, whatever your plan.',
+    'Dollars are API list prices, whatever your plan, unless you have set your own.',
   ];
   const lines = [
     ...bindings.flatMap(({ label, help }) =>

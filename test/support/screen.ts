@@ -4,6 +4,7 @@ import { demoSessions } from '../../src/demo/sessions.ts';
 import { SessionMonitor } from '../../src/live/session-monitor.ts';
 import { createAppStore } from '../../src/live/store.ts';
 import { lineText } from '../../src/render/primitives/line.ts';
+import { Session } from '../../src/session/session.ts';
 import { press } from '../../src/tui/keymap.ts';
 import { screenLines } from '../../src/tui/screen.ts';
 import { invocationFor, transcriptAt } from './run.ts';
@@ -41,7 +42,7 @@ export function screenOf(log, { width = 120, height = 40, path = scratchFile(log
 export function withEveryView(screen) {
   const { shown, now } = screen.store.getState();
   const resolved = demoConfig();
-  const subagents = [{ ...summariseSubagent(shown.session, shown.context.inputs), key: '' }];
+  const subagents = [{ ...summariseSubagent(shown.session, new Session(), shown.context.inputs), key: '' }];
   screen.store.setState({
     config: { resolved, preferences: () => ({}), changes: [], cwd: '/demo/shop' },
     sessions: demoSessions(now),

@@ -5,9 +5,9 @@ import { isSameModel, resolveModel } from '../../models/resolve.ts';
 import type { Layer } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
 import { formatDuration } from '../../text/format.ts';
+import { pricesFor } from '../cost/prices-in-force.ts';
 import type { Gauge, Rules } from '../gauge.ts';
 import type { CacheRule } from '../policy.ts';
-import { pricesFor } from '../preferences.ts';
 import { renewalTime } from './status.ts';
 
 export type Cause = 'ttl' | 'model' | Layer | 'settings' | 'upgrade' | 'unexplained';
@@ -108,12 +108,12 @@ export function lossOf(request: LoggedRequest, last: LoggedRequest, rule: CacheR
   return { cause, detail, lostTokens };
 }
 
-export function findMisses(requests: readonly LoggedRequest[], { policy, preferences }: Rules): Miss[] {
+export function findMisses(requests: readonly LoggedRequest[], rules: Rules): Miss[] {
   const misses: Miss[] = [];
   requests.forEach((request, at) => {
-    const loss = lossOf(request, requests[at - 1] ?? request, policy.cache);
+    const loss = lossOf(request, requests[at - 1] ?? request, rules.policy.cache);
     if (!loss) return;
-    const prices = pricesFor(request, preferences);
+    const prices = pricesFor(request, rules);
     misses.push({ ...loss, request, extraUsd: prices && extraCost(loss.lostTokens, request.ttlSeconds, prices) });
   });
   return misses;

@@ -3,9 +3,9 @@ import { dollars, writePrice } from '../../models/prices.ts';
 import { isSameModel, resolveModel } from '../../models/resolve.ts';
 import type { Setup } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
+import { pricesFor } from '../cost/prices-in-force.ts';
 import type { Gauge } from '../gauge.ts';
 import type { CacheRule } from '../policy.ts';
-import { pricesFor } from '../preferences.ts';
 
 export type CacheState = 'warm' | 'expiring' | 'cold' | 'off' | 'unknown';
 export type MissRisk = 'low' | 'medium' | 'high';
@@ -86,10 +86,7 @@ export function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
 export function nextPrices({ moment, inputs }: Gauge, contextTokens: number, now: number): Prices | null {
   const { latest, evidence } = moment;
   const model = evidence.setup.model ?? latest?.model ?? '';
-  return pricesFor(
-    { model, contextTokens, sentAt: now, priceFactor: latest ? latest.priceFactor : 1 },
-    inputs.preferences,
-  );
+  return pricesFor({ model, contextTokens, sentAt: now, tariff: latest?.tariff ?? 0 }, inputs);
 }
 
 export function cacheStatus(context: Gauge, now: number): CacheStatus {

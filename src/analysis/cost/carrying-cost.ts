@@ -46,7 +46,7 @@ export const carryingCosts = memoize(
     let next = 0;
     for (const { entry, index } of newestFirst) {
       for (let request = chain[next]; request && request.index >= entry.item.since; request = chain[++next]) {
-        const prices = marginalPrices(request, inputs.preferences);
+        const prices = marginalPrices(request, inputs);
         if (!prices) return null;
         const { cacheReadTokens } = request;
         addFrom(0, prices.read);

@@ -1,9 +1,9 @@
 import { dollars } from '../../models/prices.ts';
 import type { Request } from '../../session/request.ts';
 import type { ContextOverview } from '../context.ts';
-import { pricesFor } from '../preferences.ts';
 import { marginalPrices } from './bill.ts';
 import { SUMMARY_TOKENS, sizeAfterCompacting, WORTH_FREEING } from './options.ts';
+import { pricesFor } from './prices-in-force.ts';
 
 export interface Hindsight {
   /** Compact once this request has been answered. */
@@ -17,11 +17,8 @@ export interface Hindsight {
  * The pause between two turns at which one more compaction would have saved the most, had the work gone on the same.
  * Null if none would have paid, or a model has no price.
  */
-export function bestCompaction({
-  opening: sizes,
-  moment,
-  inputs: { preferences, policy },
-}: ContextOverview): Hindsight | null {
+export function bestCompaction({ opening: sizes, moment, inputs }: ContextOverview): Hindsight | null {
+  const { policy } = inputs;
   let best: Hindsight | null = null;
   let [pricePerToken, laterRequests] = [0, 0];
   for (let request = moment.request; request?.previous; request = request.previous) {
@@ -30,7 +27,7 @@ export function bestCompaction({
       continue;
     }
     const { previous } = request;
-    const [marginal, prices] = [marginalPrices(request, preferences), pricesFor(previous, preferences)];
+    const [marginal, prices] = [marginalPrices(request, inputs), pricesFor(previous, inputs)];
     if (!marginal || !prices) return null;
     const wasRead = request.cacheReadTokens >= Math.min(previous.contextTokens, request.contextTokens) / 2;
     pricePerToken += wasRead ? marginal.read : marginal.fresh;

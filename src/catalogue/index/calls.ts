@@ -1,12 +1,11 @@
 import { CAUSES, type Cause, type Loss } from '../../analysis/cache/misses.ts';
-import type { Usage } from '../../session/events.ts';
+import type { Call } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
-import { digestOf } from '../../text/digest.ts';
 
 /** A billed call to the API as a row of numbers: a gigabyte of transcripts has 100,000, and they must load at once. */
 const COLUMN = {
-  id: 0,
-  isSideCall: 1,
+  fingerprint: 0,
+  role: 1,
   sentAt: 2,
   model: 3,
   context: 4,
@@ -15,10 +14,11 @@ const COLUMN = {
   hourWrite: 7,
   output: 8,
   ttl: 9,
-  priceFactor: 10,
+  tariff: 10,
   lost: 11,
   cause: 12,
   stretch: 13,
+  webSearches: 14,
 } as const;
 export const ROW_LENGTH = Object.keys(COLUMN).length;
 const CAUSE_IDS = Object.keys(CAUSES) as Cause[];
@@ -29,55 +29,66 @@ export interface Calls {
   models: string[];
 }
 
-export interface Call extends Usage {
-  /** The same in each transcript that repeats it. */
-  id: number;
+/** A replayed request is billed to the session that made it, and has a row only for its size. */
+const ROLE = { request: 0, sideCall: 1, replayed: 2 } as const;
+
+export interface StoredCall extends Call {
   isSideCall: boolean;
-  sentAt: number;
-  ttlSeconds: number | null;
-  priceFactor: number | null;
   lostTokens: number;
   cause: Cause;
   /** Which of the entry's windows it was sent in. */
   stretch: number;
 }
 
-/** Adds the rows of a request and of the calls that were billed with it. */
-export function addRows(
-  rows: number[],
-  models: string[],
-  request: LoggedRequest,
-  loss: Loss | null,
-  firstStretch: number,
-): void {
-  const add = (call: Usage, side: number) => {
+/** Gathers calls as rows. */
+export class RowWriter {
+  readonly rows: number[] = [];
+  readonly models: string[];
+
+  constructor(models: string[]) {
+    this.models = models;
+  }
+
+  /** With the calls that were billed beside it. */
+  addRequest(request: LoggedRequest, loss: Loss | null, firstStretch: number): void {
+    this.#add(request, request.isReplayed ? ROLE.replayed : ROLE.request, loss, firstStretch + request.stretch);
+    if (!request.isReplayed) for (const call of request.sideCalls ?? []) this.addSideCall(call);
+  }
+
+  addSideCall(call: Call): void {
+    this.#add(call, ROLE.sideCall, null, 0);
+  }
+
+  #add(call: Call, role: number, loss: Loss | null, stretch: number): void {
+    const { models } = this;
     if (!models.includes(call.model)) models.push(call.model);
-    rows.push(
-      digestOf(side ? `${request.id}+${side}` : request.id),
-      Math.sign(side),
-      request.sentAt,
+    this.rows.push(
+      call.fingerprint,
+      role,
+      call.sentAt,
       models.indexOf(call.model),
       call.contextTokens,
       call.cacheReadTokens,
       call.cacheWriteTokens,
       call.hourWriteTokens,
       call.outputTokens,
-      request.ttlSeconds ?? 0,
-      request.priceFactor ?? 0,
-      loss && !side ? loss.lostTokens : 0,
+      call.ttlSeconds ?? 0,
+      call.tariff,
+      loss?.lostTokens ?? 0,
       loss ? CAUSE_IDS.indexOf(loss.cause) : 0,
-      firstStretch + request.stretch,
+      stretch,
+      call.webSearches ?? 0,
     );
-  };
-  add(request, 0);
-  request.sideCalls?.forEach((call, index) => void add(call, index + 1));
+  }
 }
 
-export function forEachCall({ rows, models }: Calls, visit: (call: Call) => void): void {
+/** Each call that was billed to the session. */
+export function forEachCall({ rows, models }: Calls, visit: (call: StoredCall) => void): void {
   for (let row = 0; row < rows.length; row += ROW_LENGTH) {
+    if (rows[row + COLUMN.role] === ROLE.replayed) continue;
     visit({
-      id: rows[row + COLUMN.id] as number,
-      isSideCall: rows[row + COLUMN.isSideCall] === 1,
+      fingerprint: rows[row + COLUMN.fingerprint] as number,
+      isSideCall: rows[row + COLUMN.role] === ROLE.sideCall,
       sentAt: rows[row + COLUMN.sentAt] as number,
       model: models[rows[row + COLUMN.model] as number] as string,
       contextTokens: rows[row + COLUMN.context] as number,
@@ -85,8 +96,9 @@ export function forEachCall({ rows, models }: Calls, visit: (call: Call) => void
       cacheWriteTokens: rows[row + COLUMN.write] as number,
       hourWriteTokens: rows[row + COLUMN.hourWrite] as number,
       outputTokens: rows[row + COLUMN.output] as number,
+      webSearches: rows[row + COLUMN.webSearches] as number,
       ttlSeconds: rows[row + COLUMN.ttl] || null,
-      priceFactor: rows[row + COLUMN.priceFactor] || null,
+      tariff: rows[row + COLUMN.tariff] as number,
       lostTokens: rows[row + COLUMN.lost] as number,
       cause: CAUSE_IDS[rows[row + COLUMN.cause] as number] as Cause,
       stretch: rows[row + COLUMN.stretch] as number,
@@ -100,14 +112,20 @@ export function hasPromptOfSize({ rows }: Calls, tokens: number): boolean {
   return false;
 }
 
-/** The ids that stand in more than one row. Sorting finds them several times faster than a set of them all would. */
-export function repeatedIds(all: readonly Calls[]): Set<number> {
+/** The fingerprints that stand in more than one row. Sorting finds them several times faster than a set of them all would. */
+function repeatedFingerprints(all: readonly Calls[]): Set<number> {
   const ids = new Float64Array(all.reduce((sum, { rows }) => sum + rows.length / ROW_LENGTH, 0));
   let count = 0;
   for (const { rows } of all)
-    for (let row = 0; row < rows.length; row += ROW_LENGTH) ids[count++] = rows[row + COLUMN.id] as number;
+    for (let row = 0; row < rows.length; row += ROW_LENGTH) ids[count++] = rows[row + COLUMN.fingerprint] as number;
   ids.sort();
   const repeated = new Set<number>();
   for (let at = 1; at < count; at++) if (ids[at] === ids[at - 1]) repeated.add(ids[at] as number);
   return repeated;
+}
+
+/** A test that each call in these passes once, however many of them repeat it. */
+export function firstSightTest(all: readonly Calls[]): (call: Call) => boolean {
+  const [repeated, seen] = [repeatedFingerprints(all), new Set<number>()];
+  return ({ fingerprint }) => !repeated.size || !repeated.has(fingerprint) || seen.size < seen.add(fingerprint).size;
 }

@@ -9,7 +9,7 @@ import type { LoggedRequest } from '../../session/request.ts';
 import { type LogState, latestOfLog, newLogState, RequestLog } from '../../session/request-log.ts';
 import { evidenceIn } from '../../session/window-proof.ts';
 import type { Source, Stamp } from '../../sources/source.ts';
-import { addRows } from './calls.ts';
+import { RowWriter } from './calls.ts';
 import type { Scanned } from './entry.ts';
 
 /** Advice looks at the recent requests, each with the one before it. */
@@ -68,19 +68,21 @@ class Scan {
     const { state } = this.#log;
     const { entry: earlier, checkpoint: saved } = this.#earlier ?? {};
     const closing = Math.max(0, state.requests.length - REQUESTS_KEPT);
-    const [rows, models]: [number[], string[]] = [[], earlier?.calls.models ?? []];
+    const writer = new RowWriter(earlier?.calls.models ?? []);
+    const { rows, models } = writer;
     const windows: Scanned['entry']['windows'] = [];
     let closingNumbers = 0;
     for (const { requests, proof } of [state, ...[...this.#subagents.values()].map((log) => log.state)]) {
       const isOwn = requests === state.requests;
       let last: LoggedRequest | undefined = isOwn ? saved?.before : undefined;
       requests.forEach((request, index) => {
-        addRows(rows, models, request, lossOf(request, last ?? request, this.#harness.cacheRule), windows.length);
+        writer.addRequest(request, lossOf(request, last ?? request, this.#harness.cacheRule), windows.length);
         if (isOwn && index < closing) closingNumbers = rows.length;
         last = request;
       });
       for (const index of proof.stretches.keys()) windows.push(evidenceIn(proof, index));
     }
+    for (const call of state.sideCalls) writer.addSideCall(call);
     const closed = earlier?.calls.rows.subarray(0, saved?.closedNumbers) ?? [];
     const all = new Float64Array(closed.length + rows.length);
     all.set(closed);

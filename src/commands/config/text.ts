@@ -50,12 +50,8 @@ function firstRows(group: ConfigRow, rows: ConfigRow[]): ConfigRow[] {
   ];
 }
 
-export function configLines(
-  { config, entries, findings, harnessName, smartTokens, showsAll }: ConfigPage,
-  { cwd, home }: Environment,
-  width: number,
-  hasLetters: boolean,
-): Line[] {
+export function configLines(page: ConfigPage, { cwd, home }: Environment, width: number, hasLetters: boolean): Line[] {
+  const { config, entries, findings, harnessName, smartTokens, showsAll } = page;
   const groups = configGroups(entries, (rows) => rows.toSorted((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0)));
   const rows = groups.flatMap(([group, own]) => [group, ...(showsAll ? own : firstRows(group, own))]);
   const columns = configColumns(
@@ -68,7 +64,7 @@ export function configLines(
   return [
     drawHeader({ project: projectName(homeRelative(cwd, '')), title: 'config', harness: harnessName, model }, width),
     [],
-    drawConfigTotal(config, entries, smartTokens, width),
+    drawConfigTotal(page, width),
     ...config.budgets.map((budget) => drawBudget(budget, width)),
     [],
     ...(rows.length

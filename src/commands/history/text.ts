@@ -1,4 +1,5 @@
 import { CAUSES } from '../../analysis/cache/misses.ts';
+import { PRICE_NOTES } from '../../analysis/cost/prices-in-force.ts';
 import type { History, Tally } from '../../catalogue/history.ts';
 import { drawHeader, projectName } from '../../render/panels/header.ts';
 import { shortenPath } from '../../render/panels/largest.ts';
@@ -18,7 +19,7 @@ const LISTED = { days: 31, projects: 10, sessions: 5 };
 type Row = [name: string, Tally];
 
 const share = (part: number, whole: number) => formatShare(whole ? part / whole : 0);
-const costCell = ({ costUsd: usd, unpricedRequests, requests }: Tally) => billCell({ usd, unpricedRequests }, requests);
+const costCell = ({ costUsd: usd, unpricedRequests }: Tally) => billCell({ usd, unpricedRequests });
 
 /** The cost, with the part of it that misses caused set apart at its end. */
 function costBar({ costUsd, missUsd }: Tally, most: number, width: number): Line {
@@ -116,7 +117,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
     [],
     ...wrapParts(width, [
       [
-        strong(totals.unpricedRequests < totals.requests ? formatDollars(totals.costUsd) : 'Unpriced'),
+        strong(totals.costUsd || !totals.unpricedRequests ? formatDollars(totals.costUsd) : 'Unpriced'),
         muted(` for ${plural(totals.requests, 'request')} in ${plural(sessions.length, 'session')}`),
       ],
       [share(totals.cacheReadTokens, totals.promptTokens), muted(' hits')],
@@ -143,7 +144,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
     ...tallyTable('Worst sessions', 'by what misses cost', worst, { least: 16 }, width, false),
     [],
     ...prose(
-      `Dollars are API list prices, whatever your plan. Subagents count with their session, and a request that a fork repeats counts once.${unpriced}${unread}`,
+      `${PRICE_NOTES[page.priceKind]} Subagents count with their session, and a request that a fork repeats counts once.${unpriced}${unread}`,
       width,
     ),
   ].map((line) => clip(line, width));

@@ -1,6 +1,6 @@
 import { type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
 import { prefixLayers } from '../../analysis/cache/prefix-layers.ts';
-import { billFor, knownCost } from '../../analysis/cost/bill.ts';
+import { billFor, callsOf, knownCost } from '../../analysis/cost/bill.ts';
 import { carryingCosts } from '../../analysis/cost/carrying-cost.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import type { PricedOption } from '../../analysis/cost/options.ts';
@@ -8,7 +8,8 @@ import { deadWeightOf } from '../../analysis/dead-weight.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
-import type { Subagent } from '../../reading/subagents.ts';
+import type { Surroundings } from '../../reading/surroundings.ts';
+import { NO_SURROUNDINGS } from '../../reading/surroundings.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
 const isoTime = (time: number) => new Date(time).toISOString();
@@ -27,10 +28,10 @@ const optionJson = ({ tokens, firstUsd, eachUsd }: PricedOption) => ({
 export function reportJson(
   { session, harness, source, skippedLines }: LoadedSession,
   { context, cache, options, advice }: Overview,
-  subagents: readonly Subagent[] = [],
+  { subagents, missingSubagents, sideCalls }: Surroundings = NO_SURROUNDINGS,
 ) {
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
-  const bill = billFor(context.requests, context.inputs.preferences);
+  const bill = billFor([...callsOf(context.requests), ...sideCalls], context.inputs);
   const misses = missesByRequest(context);
   return {
     schemaVersion: 1,
@@ -42,8 +43,9 @@ export function reportJson(
       title: session.title,
       model: context.moment.evidence.setup.model,
       skippedLines,
-      costUsd: roundUsd(knownCost(bill, context.requests.length)),
+      costUsd: roundUsd(knownCost(bill)),
       unpricedRequests: bill.unpricedRequests,
+      missingSubagents,
     },
     context: {
       tokens: context.tokens,

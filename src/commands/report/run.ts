@@ -6,7 +6,7 @@ import { startupFilesOf } from '../../catalogue/session-config.ts';
 import { Failure } from '../../platform/failure.ts';
 import { hasUnrecordedMemory, inputsFor, type LoadedSession } from '../../reading/loaded-session.ts';
 import { foldPresent } from '../../reading/present-fold.ts';
-import { readSubagents } from '../../reading/subagents.ts';
+import { readSurroundings } from '../../reading/surroundings.ts';
 import { Transcript } from '../../reading/transcript.ts';
 import { plural } from '../../text/format.ts';
 import { findFolderSession, findNamedSession } from '../shared/find-session.ts';
@@ -42,10 +42,8 @@ export async function report(name: string | undefined, options: ReportOptions): 
   const inputs = inputsFor(loaded, invocation);
   if (hasUnrecordedMemory(loaded, inputs)) inputs.startupFiles = startupFilesOf(loaded, invocation.environment);
   const overview = review(loaded, inputs, options);
-  const subagents = readSubagents(loaded, inputs, invocation).filter(
-    ({ startedAt }) => options.at === undefined || startedAt <= overview.now,
-  );
-  if (options.json) return printJson(reportJson(loaded, overview, subagents));
+  const around = readSurroundings(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
+  if (options.json) return printJson(reportJson(loaded, overview, around));
 
-  printLines(reportLines(loaded, overview, subagents, pageWidth(), !invocation.look.hasColor), invocation.look);
+  printLines(reportLines(loaded, overview, around, pageWidth(), !invocation.look.hasColor), invocation.look);
 }

@@ -1,9 +1,11 @@
 import type { ContextOverview } from '../../analysis/context.ts';
-import { billFor } from '../../analysis/cost/bill.ts';
+import { billFor, callsOf } from '../../analysis/cost/bill.ts';
+import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
+import { PRICE_NOTES, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
-import type { Subagent } from '../../reading/subagents.ts';
-import { drawCacheLine, priceKind } from '../../render/panels/cache-line.ts';
+import type { Surroundings } from '../../reading/surroundings.ts';
+import { drawCacheLine } from '../../render/panels/cache-line.ts';
 import { drawGridAndLegend, drawGrowthAndLargest, TWO_COLUMNS_FROM_WIDTH } from '../../render/panels/context-view.ts';
 import { drawGrid } from '../../render/panels/grid.ts';
 import { drawGrowth } from '../../render/panels/growth-chart.ts';
@@ -12,7 +14,7 @@ import { drawHeadline, drawWindowHeading } from '../../render/panels/headline.ts
 import { drawLargest } from '../../render/panels/largest.ts';
 import { drawLegend, legendHeight } from '../../render/panels/legend.ts';
 import { billCell } from '../../render/panels/misses.ts';
-import { subagentBill } from '../../render/panels/subagents.ts';
+import { missingSubagentsLine, subagentBill } from '../../render/panels/subagents.ts';
 import { clip, type Line, muted, wrap, wrapParts } from '../../render/primitives/line.ts';
 import { formatLimit, formatMoment, plural } from '../../text/format.ts';
 import { postMortemLines } from './post-mortem.ts';
@@ -35,10 +37,10 @@ function drawWindow(context: ContextOverview, width: number, hasLetters: boolean
   ];
 }
 
-function notes({ skippedLines }: LoadedSession, context: ContextOverview): string {
+function notes({ skippedLines }: LoadedSession, context: ContextOverview, priceKind: PriceKind): string {
   const { fadingFrom, dumbFrom } = context;
   return [
-    `~ marks an estimate. Dollars are ${priceKind(context) === 'list' ? 'API list' : 'your'} prices. Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
+    `~ marks an estimate. ${PRICE_NOTES[priceKind]} Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
     ...(skippedLines ? [`Skipped ${plural(skippedLines, 'damaged line')}.`] : []),
   ].join(' ');
 }
@@ -46,7 +48,7 @@ function notes({ skippedLines }: LoadedSession, context: ContextOverview): strin
 export function reportLines(
   loaded: LoadedSession,
   overview: Overview,
-  subagents: readonly Subagent[],
+  { subagents, missingSubagents, sideCalls }: Surroundings,
   width: number,
   hasLetters: boolean,
 ): Line[] {
@@ -56,6 +58,9 @@ export function reportLines(
   const position =
     count < session.requests.length ? `request ${count} of ${session.requests.length}` : plural(count, 'request');
   const [first, last] = [context.requests[0], context.requests.at(-1)];
+  const calls = [...callsOf(context.requests), ...sideCalls];
+  const models = [context.moment.evidence.setup, ...calls, ...subagents].map(({ model }) => model);
+  const priceKind = priceKindOf(models, context.inputs.preferences);
   const lines = [
     drawHeader(
       {
@@ -73,12 +78,13 @@ export function reportLines(
         ? [
             [muted(`${formatMoment(first.sentAt)} to ${formatMoment(last.answeredAt)}`)],
             [
-              ...billCell(billFor(context.requests, context.inputs.preferences), count),
-              muted(` at ${priceKind(context)} prices`),
+              ...billCell(billFor(calls, context.inputs)),
+              muted(` at ${priceKind} prices`),
               ...(subagents.length ? [muted(', plus '), ...subagentBill(subagents), muted(' in subagents')] : []),
             ],
           ]
         : []),
+      ...(missingSubagents ? [missingSubagentsLine(missingSubagents)] : []),
     ]),
     [],
     drawHeadline(context, width),
@@ -89,7 +95,7 @@ export function reportLines(
     drawCacheLine(overview, width),
     ...postMortemLines(overview, subagents, width, hasLetters),
     [],
-    ...wrap(notes(loaded, context), width).map((text) => [muted(text)]),
+    ...wrap(notes(loaded, context, priceKind), width).map((text) => [muted(text)]),
   ];
   return lines.map((line) => clip(line, width));
 }

@@ -26,7 +26,7 @@ function sessionJson(
     zone: figures?.zone ?? null,
     cache: figures?.cacheAt(now).state ?? 'unknown',
     running: running.has(id),
-    costUsd: bill ? roundUsd(knownCost(bill, bill.requests)) : null,
+    costUsd: bill ? roundUsd(knownCost(bill)) : null,
   };
 }
 

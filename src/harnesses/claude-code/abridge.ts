@@ -16,7 +16,7 @@ const HEAD = new RegExp(
 const IDS = /,"uuid":"([\w-]+)","timestamp":"([\w:.+-]+)"/y;
 const RESULT_OPENING = /"role":"user","content":\[\{(?:"tool_use_id":"[^"\\]*",)?"type":"tool_result"/y;
 /** The scanner reads these kinds whole. */
-const ATTACHMENT_OPENING = /"type":"(?!(?:prompt_snapshot|model|instructions)")\w+"/y;
+const ATTACHMENT_OPENING = /"type":"(?!(?:prompt_snapshot|model|model_call|instructions)")\w+"/y;
 /** Bookkeeping that the scanner has no use for. */
 const NOTE = new RegExp(
   String.raw`^\{"type":"(?:last-prompt|mode|permission-mode|pr-link|queue-operation|bridge-session|atis-latch)"(?:,(?!"uuid")${SCALAR_FIELD}){0,30}\}$`,
@@ -30,7 +30,7 @@ const NOTHING = {};
 const SOME_NOTE = { type: 'note', sessionId: '' };
 /** A row that has one of these where it would be overlooked is declined. */
 const NOT_AT_ENDS = ['subtype', 'isDisplayOnly', 'requestId', 'requestRef', 'requestedModel', 'promptCacheRequested'];
-const NOT_BY_MESSAGE = ['subtype', 'isDisplayOnly', 'isSidechain', 'agentId', 'effort', 'timestamp'];
+const NOT_BY_MESSAGE = ['subtype', 'isDisplayOnly', 'isSidechain', 'agentId', 'effort', 'timestamp', 'forkedFrom'];
 /** The fields that follow a second bulky value are never longer. */
 const TAIL_BYTES = 900;
 
@@ -70,7 +70,7 @@ class Ends {
 /** Field by field, so that all rows have one shape. */
 function rowOf(row: Row): OpenRow {
   const { type, isSidechain, agentId, sessionId, cwd, version, effort, message, attachment, rendered } = row;
-  const { uuid, parentUuid, timestamp, requestId, requestRef, requestedModel, promptCacheRequested } = row;
+  const { uuid, parentUuid, timestamp, requestId, requestRef, requestedModel, promptCacheRequested, forkedFrom } = row;
   return {
     type,
     isSidechain,
@@ -89,6 +89,7 @@ function rowOf(row: Row): OpenRow {
     requestRef,
     requestedModel,
     promptCacheRequested,
+    forkedFrom,
   };
 }
 

@@ -5,7 +5,7 @@ import { namesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
 import { removeCacheFile, writeCacheFile } from '../../platform/own-cache.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
-import { promptUsage } from './usage.ts';
+import { contextTokensOf } from './usage.ts';
 
 /** What the client tells its status line and writes nowhere else. */
 export interface ClientReport {
@@ -29,7 +29,7 @@ export function reportFromStatusInput(input: Fields): ClientReport {
     model: toLabel(textOf(fieldsOf(input.model).id)),
     clientVersion: toLabel(textOf(input.version)),
     modelWindow: countOf(window.context_window_size),
-    contextTokens: promptUsage(fieldsOf(window.current_usage), '').contextTokens,
+    contextTokens: contextTokensOf(fieldsOf(window.current_usage)),
     usedPercent: countOf(window.used_percentage),
     expiresAt: countOf(cache.expires_at) * 1000,
     isWarm: cache.warm === true,

@@ -9,7 +9,7 @@ import type { Candidate, FoundSession, ListedKey, Survey } from '../harness.ts';
 import { NEWEST_SURVEYED, projectFolders } from '../shared/project-folders.ts';
 import { projectKey, projectsFolder, registryFolder } from './paths.ts';
 import { readRegistry } from './running-sessions.ts';
-import { isAgentFile } from './subagent-files.ts';
+import { isAgentFile, SIDE_CALLS_FILE } from './subagent-files.ts';
 
 const EXTENSION = '.jsonl';
 const HEAD_BYTES = 1 << 16;
@@ -45,12 +45,14 @@ function isNamesake(path: string, folder: string): boolean {
 
 export function list(environment: Environment, onFault?: () => void): ListedKey[] {
   const root = projectsFolder(environment);
-  return filesUnder(root, (name) => name.endsWith(EXTENSION), 5, onFault).flatMap((key): ListedKey[] => {
-    const names = key.slice(root.length + 1).split(sep);
-    const name = names.at(-1) ?? '';
-    if (isAgentFile(name)) return [{ key, kind: 'subagent' }];
-    return names.length <= 2 && isSessionFile(name) ? [{ key, kind: 'session' }] : [];
-  });
+  return filesUnder(root, (name) => name.endsWith(EXTENSION) || name === SIDE_CALLS_FILE, 5, onFault).flatMap(
+    (key): ListedKey[] => {
+      const names = key.slice(root.length + 1).split(sep);
+      const name = names.at(-1) ?? '';
+      if (isAgentFile(name) || name === SIDE_CALLS_FILE) return [{ key, kind: 'subagent' }];
+      return names.length <= 2 && isSessionFile(name) ? [{ key, kind: 'session' }] : [];
+    },
+  );
 }
 
 export function findById(environment: Environment, idStart: string): FoundSession[] {

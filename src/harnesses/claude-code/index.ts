@@ -8,7 +8,7 @@ import { ClaudeCodeItemiser } from './itemiser.ts';
 import { CACHE_RULE, policies } from './policy.ts';
 import { readRegistry } from './running-sessions.ts';
 import { ClaudeCodeScanner } from './scanner.ts';
-import { subagentsOf } from './subagent-files.ts';
+import { sideCallsOf, subagentsOf } from './subagent-files.ts';
 
 const BOOKKEEPING_KEYS = ['sessionId', 'leafUuid', 'messageId'];
 
@@ -23,6 +23,7 @@ export const claudeCode: Harness = {
   sourceOf: jsonLines,
   createScanner: (emit, _source, saved) => new ClaudeCodeScanner(emit, saved),
   createAbridger,
+  mentionsSubagent: (line) => line.includes('"agentId":'),
   createItemiser: () => new ClaudeCodeItemiser(),
   cacheRule: CACHE_RULE,
   policies,
@@ -31,6 +32,7 @@ export const claudeCode: Harness = {
   findById,
   list,
   subagentsOf,
+  sideCallsOf,
   running: (environment) =>
     readRegistry(environment).flatMap(({ sessionId, process }) => (process === 'ended' ? [] : [[sessionId, process]])),
 };

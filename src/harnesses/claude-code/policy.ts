@@ -7,6 +7,7 @@ import type { Fields } from '../../text/json-values.ts';
 import { isFields } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { type ClientReport, clientCacheOf, loadReport, reportFolder, reportPath } from './client-report.ts';
+import { regionalClouds } from './endpoint.ts';
 import { limitsFor } from './limits.ts';
 import { projectsFolder } from './paths.ts';
 import { ClientSettings, settingsFiles } from './settings.ts';
@@ -47,6 +48,7 @@ export function policies(environment: Environment): (session: SessionPlace, fres
       commands: COMMANDS,
       clientCache: clientCacheOf(report, report && !fresh ? (statIfAny(savedReport)?.mtimeMs ?? 0) : Date.now()),
       idleCompactsFrom: (setup, ttlSeconds) => idleCompactsFrom(setup, ttlSeconds, settings),
+      regionalClouds: regionalClouds(settings),
       isOwn,
       sources: [...files, savedReport],
     };

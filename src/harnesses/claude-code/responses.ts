@@ -1,17 +1,21 @@
-import { OutOfReach, Recall, type SavedRecall } from '../../collections/recall.ts';
-import type { Emit } from '../../session/events.ts';
-import { digestOf } from '../../text/digest.ts';
+import { OutOfReach } from '../../collections/recall.ts';
+import type { Emit, RequestFacts } from '../../session/events.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
-import { toId } from '../../text/plain-text.ts';
+import { endpointTariff } from './endpoint.ts';
+import type { IdentitiesState } from './response-identity.ts';
+import { fingerprintOf, ResponseIdentities } from './response-identity.ts';
 import type { Row } from './row.ts';
 import type { Place, RowTree } from './row-tree.ts';
 import type { Sent, SentRequests } from './sent-requests.ts';
 import type { SetupTracker } from './setup-tracker.ts';
-import { promptUsage, responseFacts, rowSettings } from './usage.ts';
+import { contextTokensOf, requestFigures, responseFacts, rowSettings } from './usage.ts';
+
+type Kept = Pick<RequestFacts, 'id' | 'fingerprint' | 'sentAt' | 'change' | 'isReplayed'>;
 
 export interface ResponseState {
-  /** Each request's number, by its response's id. */
-  numbers: SavedRecall<number>;
+  identities: IdentitiesState;
+  /** What a revision of the latest request keeps. */
+  latest: Kept | null;
   /** What is on record of the latest requests. */
   sent: Sent[];
   count: number;
@@ -23,9 +27,8 @@ const NO_SETTINGS = {};
 
 /** Finds the requests behind the assistant's rows. A response is written as one row for each of its blocks. */
 export class ResponseTracker {
-  readonly #state: Omit<ResponseState, 'numbers'>;
-  readonly #numbers: Recall<number>;
-  #last: { id?: string; requestId: string } = { requestId: '' };
+  readonly #state: Omit<ResponseState, 'identities'>;
+  readonly #identities: ResponseIdentities;
   readonly #emit: Emit;
   readonly #setup: SetupTracker;
   readonly #tree: RowTree;
@@ -33,15 +36,16 @@ export class ResponseTracker {
 
   constructor(emit: Emit, setup: SetupTracker, tree: RowTree, sent: SentRequests, saved?: ResponseState) {
     [this.#emit, this.#setup, this.#tree, this.#sent] = [emit, setup, tree, sent];
-    this.#state = saved ?? { sent: [], count: 0, lastInputAt: null };
-    this.#numbers = new Recall(saved?.numbers);
+    this.#state = saved ?? { latest: null, sent: [], count: 0, lastInputAt: null };
+    this.#identities = new ResponseIdentities(saved?.identities);
   }
 
   save(): ResponseState {
-    return { ...this.#state, numbers: this.#numbers.save(REQUESTS_KEPT), sent: this.#state.sent.slice(-REQUESTS_KEPT) };
+    return { ...this.#state, identities: this.#identities.save(), sent: this.#state.sent.slice(-REQUESTS_KEPT) };
   }
 
-  sawInput(time: number): void {
+  sawInput(time: number, isPrompt: boolean): void {
+    this.#identities.sawInput(isPrompt);
     this.#state.lastInputAt = time;
   }
 
@@ -52,13 +56,17 @@ export class ResponseTracker {
   /** Returns the id of the row's request, or undefined if it has no usage. */
   read(row: Row, parent: Place | undefined, time: number, recordsRequests: boolean): string | undefined {
     const message = fieldsOf(row.message);
-    const id = textOf(message.id) || textOf(row.uuid);
-    const requestId = id === this.#last.id ? this.#last.requestId : toId(id);
-    if (id !== this.#last.id && !this.#numbers.get(digestOf(requestId))) {
-      if (!this.#readRequest(row, requestId, parent, time, recordsRequests)) return undefined;
-      this.#numbers.set(digestOf(requestId), this.#state.count);
+    const contextTokens = contextTokensOf(fieldsOf(message.usage));
+    const belonging = this.#identities.place(row, contextTokens > 0);
+    if (belonging?.kind !== 'continues') {
+      this.#setup.sawModel(textOf(message.model), textOf(row.requestedModel));
+      this.#setup.sawEffort(textOf(row.effort));
     }
-    this.#last = { id, requestId };
+    if (!belonging) return undefined;
+    const { kind, name: requestId } = belonging;
+    if (kind === 'opens') this.#open(row, requestId, contextTokens, parent, time, recordsRequests);
+    if (kind !== 'continues')
+      this.#emit({ type: kind === 'opens' ? 'request' : 'revision', request: this.#factsOf(row) });
     this.#emit({ type: 'response', requestId, response: responseFacts(message, time) });
     return requestId;
   }
@@ -69,29 +77,34 @@ export class ResponseTracker {
     return number ? sent.at(number - count - 1) : undefined;
   }
 
-  #readRequest(row: Row, id: string, parent: Place | undefined, time: number, recordsRequests: boolean): boolean {
-    const [message, state, tree] = [fieldsOf(row.message), this.#state, this.#tree];
-    this.#setup.sawModel(textOf(message.model), textOf(row.requestedModel));
-    this.#setup.sawEffort(textOf(row.effort));
-    const { model, effort } = this.#setup.state.current;
-    const usage = promptUsage(fieldsOf(message.usage), model ?? '');
-    if (!usage.contextTokens) return false;
+  #open(row: Row, id: string, tokens: number, parent: Place | undefined, time: number, recordsRequests: boolean): void {
+    const [state, tree] = [this.#state, this.#tree];
     if (parent && parent.request !== tree.current.request) {
       this.#emit({ type: 'rewind', to: parent.mark });
       tree.returnTo(parent);
     }
     const prefix = recordsRequests ? undefined : this.#sent.state.prefix;
     const sent = this.#sent.find(row.requestRef) ?? { sentAt: null, prefix, last: -1, settings: NO_SETTINGS };
-    const change = this.#sent.compare(this.#sentAs(tree.current.request), sent);
+    state.latest = {
+      id,
+      fingerprint: fingerprintOf(row, id, tokens),
+      sentAt: Math.min(sent.sentAt ?? state.lastInputAt ?? time, time),
+      change: this.#sent.compare(this.#sentAs(tree.current.request), sent),
+      isReplayed: row.forkedFrom !== undefined,
+    };
     state.sent.push(sent);
     tree.beginStage(++state.count);
-    const sentAt = Math.min(sent.sentAt ?? state.lastInputAt ?? time, time);
-    const settings = Object.assign(rowSettings(row, effort), sent.settings);
-    this.#emit({
-      type: 'request',
-      request: Object.assign(usage, { id, model: model ?? '', sentAt, change, settings }),
-    });
     state.lastInputAt = null;
-    return true;
+  }
+
+  #factsOf(row: Row): RequestFacts {
+    const message = fieldsOf(row.message);
+    const { id, fingerprint, sentAt, change, isReplayed } = this.#state.latest as Kept;
+    const { model, effort } = this.#setup.state.current;
+    const tariff = endpointTariff(id, textOf(row.requestedModel), textOf(message.model));
+    const figures = requestFigures(fieldsOf(message.usage), { model: model ?? '', fingerprint, sentAt, tariff });
+    const settings = Object.assign(rowSettings(row, effort), this.#state.sent.at(-1)?.settings);
+    // The fold adds to `change`, and what is saved must have no text.
+    return Object.assign(figures, { id, change: change && { ...change }, settings, isReplayed });
   }
 }

@@ -17,6 +17,7 @@ export type Row = {
     | 'requestedModel'
     | 'effort'
     | 'promptCacheRequested'
+    | 'forkedFrom'
     | 'attachment'
     | 'rendered']?: unknown;
 };

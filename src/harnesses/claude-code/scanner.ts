@@ -2,6 +2,7 @@ import type { Emit } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf, textsOf, timeOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
+import { endpointTariff } from './endpoint.ts';
 import { type IdentityState, IdentityTracker } from './identity.ts';
 import { blocksOf } from './parts.ts';
 import { shapeOfRequest, shapeOfSnapshot } from './preamble-parts.ts';
@@ -10,6 +11,7 @@ import type { Row } from './row.ts';
 import { type Place, RowTree, type TreeState } from './row-tree.ts';
 import { SentRequests, type SentState } from './sent-requests.ts';
 import { type SetupState, SetupTracker } from './setup-tracker.ts';
+import { sideCallsIn } from './usage.ts';
 import { userTextPart } from './user-parts.ts';
 
 const COMMAND_OUTPUT = /^(<local-command-stdout>|(?=## Context Usage))/;
@@ -21,6 +23,7 @@ interface OwnState {
   recordsRendering: boolean;
   recordsRequests: boolean;
   time: number;
+  sideCall?: { model: string; sentAt: number };
   /** The instruction files, which are sent again only with the first prompt after a compaction. */
   instructions: { position: number; areCarried: boolean } | null;
 }
@@ -152,7 +155,10 @@ export class ClaudeCodeScanner implements Scanner {
       this.#emit({ type: 'rewind', to: from.mark });
       tree.returnTo(from);
     }
-    this.#responses.sawInput(this.#state.time);
+    this.#responses.sawInput(this.#state.time, opensTurn);
+    const agentId = textOf(fieldsOf(row.toolUseResult).agentId);
+    if (agentId && !row.forkedFrom)
+      this.#emit({ type: 'subagent', id: `agent-${toLabel(agentId)}`, time: this.#state.time });
     for (const part of parts) {
       const text = part.category === 'reminders' ? part.texts[0] : undefined;
       if (text && COMMAND_OUTPUT.test(text))
@@ -171,6 +177,9 @@ export class ClaudeCodeScanner implements Scanner {
     if (attachment.type === 'prompt_snapshot' && !state.recordsRequests) {
       this.#sent.sawShape(shapeOfSnapshot(attachment), position);
       this.#preamble(position, row);
+    } else if (attachment.type === 'model_call') {
+      this.#readSideCall(row, attachment);
+      return;
     } else if (attachment.type === 'model') {
       const id = textOf(fieldsOf(attachment.identity).modelId);
       this.#setup.sawModel(id, id);
@@ -180,6 +189,15 @@ export class ClaudeCodeScanner implements Scanner {
       state.instructions = { position, areCarried: false };
     }
     this.#content(row, undefined, false, state.recordsRendering ? 'rendered' : undefined);
+  }
+
+  /** A call outside the conversation has a row for what was sent, and then one for what came. */
+  #readSideCall(row: Row, { sent, came }: Fields): void {
+    const state = this.#state;
+    if (sent) state.sideCall = { model: toLabel(textOf(fieldsOf(sent).model)), sentAt: state.time };
+    const { model, sentAt } = state.sideCall ?? { model: '', sentAt: state.time };
+    const origin = { model, sentAt, fingerprint: this.#tree.keyOf(row.uuid), tariff: endpointTariff('', model) };
+    for (const call of sideCallsIn(fieldsOf(fieldsOf(came).usage), origin)) this.#emit({ type: 'sideCall', call });
   }
 
   #readClearing({ microcompactMetadata }: Fields): void {

@@ -7,7 +7,7 @@ import type { StatusInput } from '../harness.ts';
 import { type ClientReport, reportFromStatusInput, saveReport } from './client-report.ts';
 import { claudeCode } from './index.ts';
 import { policies } from './policy.ts';
-import { promptUsage } from './usage.ts';
+import { requestFigures } from './usage.ts';
 
 function eventsAfter(standing: Standing, input: Fields, report: ClientReport, now: number): ScanEvent[] {
   const { evidence, latest, request, change } = standing;
@@ -21,7 +21,7 @@ function eventsAfter(standing: Standing, input: Fields, report: ClientReport, no
   const usage = fieldsOf(fieldsOf(input.context_window).current_usage);
   const known = change === 'rewind' ? request : latest;
   if (!report.contextTokens || report.contextTokens === known?.contextTokens) return events;
-  const facts = promptUsage(usage, '');
+  const facts = requestFigures(usage, { model: model ?? '', fingerprint: 0, sentAt: now, tariff: latest?.tariff ?? 0 });
   const stated = { '5m': 300, '1h': 3600 }[textOf(fieldsOf(input.prompt_cache).ttl)];
   const ttlSeconds = facts.cachedTokens ? ((Number(stated) || latest?.ttlSeconds) ?? null) : null;
   const id = 'status line';
@@ -34,8 +34,6 @@ function eventsAfter(standing: Standing, input: Fields, report: ClientReport, no
       request: {
         ...facts,
         id,
-        model: model ?? '',
-        sentAt: now,
         ttlSeconds,
         intactTokens: 0,
         change: null,

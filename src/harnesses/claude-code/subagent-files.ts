@@ -7,6 +7,10 @@ import type { SessionPlace, SubagentKey } from '../harness.ts';
 
 export const isAgentFile = (name: string): boolean => name.startsWith('agent-') && name.endsWith('.jsonl');
 
+export const SIDE_CALLS_FILE = 'calls.jsonl.record';
+export const sideCallsOf = ({ key }: SessionPlace): string =>
+  join(key.replace(/\.jsonl$/, ''), 'subagents', 'model-calls', SIDE_CALLS_FILE);
+
 const agentFilesUnder = (sessionFolder: string): string[] => filesUnder(join(sessionFolder, 'subagents'), isAgentFile);
 
 function titleOf(path: string): string | undefined {
@@ -23,6 +27,7 @@ export function subagentsOf({ id, key: path }: SessionPlace): SubagentKey[] {
     .map((name) => join(folder, name))
     .filter((file) => jsonLines(file).recordAt(0)?.sessionId === id);
   return [...agentFilesUnder(path.replace(/\.jsonl$/, '')), ...beside].map((file) => ({
+    id: basename(file, '.jsonl'),
     key: file,
     title: () => titleOf(file),
   }));

@@ -1,63 +1,85 @@
-import type { Layer, RequestFacts, ResponseFacts, Usage } from '../../session/events.ts';
+import { TARIFF } from '../../models/tariff.ts';
+import type { Call, Layer, RequestFacts, ResponseFacts } from '../../session/events.ts';
+import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import type { Row } from './row.ts';
 
-const DATA_RESIDENCY_FACTOR = 1.1;
+const SIDE_ITERATIONS: unknown[] = ['advisor_message', 'compaction'];
 const DIAGNOSES = new Map<unknown, Layer>([
   ['tools_changed', 'tools'],
   ['system_changed', 'system'],
   ['messages_changed', 'messages'],
 ]);
 
-/** With several iterations the top-level figures are sums, and an advisor's prompt is not this conversation's. */
+/** With several iterations the top-level figures are sums, and an advisor's or a summary's prompt is not this conversation's. */
 function ownUsage(usage: Fields): Fields {
   const iterations = listOf(usage.iterations);
   if (iterations.length < 2) return usage;
-  return iterations.map(fieldsOf).findLast((iteration) => iteration.type !== 'advisor_message') ?? usage;
+  return iterations.map(fieldsOf).findLast(({ type }) => !SIDE_ITERATIONS.includes(type)) ?? usage;
 }
 
-function figures(usage: Fields, tiers: unknown): Omit<Usage, 'model' | 'outputTokens'> {
+const promptTokensOf = (usage: Fields): number =>
+  countOf(usage.input_tokens) + countOf(usage.cache_read_input_tokens) + countOf(usage.cache_creation_input_tokens);
+
+const webSearchesOf = (usage: Fields) => countOf(fieldsOf(usage.server_tool_use).web_search_requests);
+
+/** The prompt's figures. `reported` is the usage that `usage` is an iteration of. */
+function figures(usage: Fields, reported: Fields) {
   const cacheReadTokens = countOf(usage.cache_read_input_tokens);
   const cacheWriteTokens = countOf(usage.cache_creation_input_tokens);
+  const tiers = fieldsOf(usage.cache_creation ?? reported.cache_creation);
+  const hourWriteTokens = Math.min(cacheWriteTokens, countOf(tiers.ephemeral_1h_input_tokens));
   return {
-    contextTokens: countOf(usage.input_tokens) + cacheReadTokens + cacheWriteTokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-    hourWriteTokens: Math.min(cacheWriteTokens, countOf(fieldsOf(tiers).ephemeral_1h_input_tokens)),
-  };
-}
-
-function sideCalls(reported: Fields, own: Fields, model: string): Usage[] | undefined {
-  if (own === reported) return undefined;
-  return listOf(reported.iterations)
-    .map(fieldsOf)
-    .filter((call) => call !== own)
-    .map((call) => ({
-      ...figures(call, call.cache_creation),
-      model: toLabel(textOf(call.model)) || model,
-      outputTokens: countOf(call.output_tokens),
-    }));
-}
-
-type PromptUsage = Omit<RequestFacts, 'id' | 'model' | 'sentAt' | 'change' | 'settings'>;
-
-export function promptUsage(reported: Fields, model: string): PromptUsage {
-  const usage = ownUsage(reported);
-  const { contextTokens, cacheReadTokens, cacheWriteTokens, hourWriteTokens } = figures(
-    usage,
-    usage.cache_creation ?? reported.cache_creation,
-  );
-  return {
-    contextTokens,
+    contextTokens: promptTokensOf(usage),
     cacheReadTokens,
     cacheWriteTokens,
     hourWriteTokens,
     cachedTokens: cacheReadTokens + cacheWriteTokens,
     ttlSeconds: !cacheWriteTokens ? null : hourWriteTokens ? 3600 : 300,
-    priceFactor: reported.speed === 'fast' ? null : reported.inference_geo === 'us' ? DATA_RESIDENCY_FACTOR : 1,
-    sideCalls: sideCalls(reported, usage, model),
   };
+}
+
+/** What is known of a call apart from its usage. `tariff` is what its endpoint shows. */
+export type Origin = Pick<Call, 'model' | 'fingerprint' | 'sentAt' | 'tariff'>;
+
+const tariffOf = (reported: Fields, endpoint: number) =>
+  endpoint | (reported.speed === 'fast' ? TARIFF.fast : 0) | (reported.inference_geo === 'us' ? TARIFF.usOnly : 0);
+
+/** The iterations other than the answer. An attempt that was declined before any output is not billed. */
+function otherIterations(reported: Fields, origin: Origin): Call[] {
+  const [own, iterations] = [ownUsage(reported), listOf(reported.iterations).map(fieldsOf)];
+  const fallbackAt = iterations.findIndex(({ type }) => type === 'fallback_message');
+  return iterations.flatMap((call, index) => {
+    const isAnswer = call === own || (own === reported && !SIDE_ITERATIONS.includes(call.type));
+    if (isAnswer || (index < fallbackAt && call.type === 'message' && !countOf(call.output_tokens))) return [];
+    const model = toLabel(textOf(call.model)) || origin.model;
+    // An advisor answers at its usual speed.
+    const tariff = tariffOf(reported, origin.tariff) & (call.type === 'advisor_message' ? ~TARIFF.fast : -1);
+    const fingerprint = digestOf(`${origin.fingerprint}+${index}`);
+    return { ...figures(call, {}), ...origin, model, tariff, fingerprint, outputTokens: countOf(call.output_tokens) };
+  });
+}
+
+export const contextTokensOf = (reported: Fields): number => promptTokensOf(ownUsage(reported));
+
+export function requestFigures(reported: Fields, origin: Origin): Omit<RequestFacts, 'id' | 'change' | 'settings'> {
+  const iterations = listOf(reported.iterations);
+  const own = ownUsage(reported);
+  const sideCalls = iterations.length ? otherIterations(reported, origin) : [];
+  const compactedAt = iterations.findIndex((call) => fieldsOf(call).type === 'compaction');
+  return Object.assign(figures(own, reported), origin, {
+    tariff: tariffOf(reported, origin.tariff),
+    sideCalls: sideCalls.length ? sideCalls : undefined,
+    isCompacted: compactedAt >= 0 && compactedAt < iterations.indexOf(own),
+  });
+}
+
+/** All that was billed for a call outside the conversation. */
+export function sideCallsIn(reported: Fields, origin: Origin): Call[] {
+  const { sideCalls = [], ...own } = requestFigures(reported, origin);
+  const outputTokens = countOf(ownUsage(reported).output_tokens);
+  return own.contextTokens ? [{ ...own, outputTokens, webSearches: webSearchesOf(reported) }, ...sideCalls] : sideCalls;
 }
 
 export function responseFacts(message: Fields, answeredAt: number): ResponseFacts {
@@ -68,6 +90,7 @@ export function responseFacts(message: Fields, answeredAt: number): ResponseFact
     outputTokens: countOf(usage.output_tokens),
     // Clients fill in 0 where the API gave no count.
     thinkingTokens: countOf(fieldsOf(usage.output_tokens_details).thinking_tokens) || null,
+    webSearches: webSearchesOf(fieldsOf(message.usage)),
     outcome: !reason ? null : reason === 'tool_use' || reason === 'pause_turn' ? 'callsTools' : 'endsTurn',
     diagnosis: DIAGNOSES.get(fieldsOf(fieldsOf(message.diagnostics).cache_miss_reason).type) ?? null,
   };

@@ -121,5 +121,5 @@ export function subagentsOf({ id, key: path }: SessionPlace): SubagentKey[] {
     !(madeAt(thread) < madeAt(id) || (thread[14] === '7' && madeAt(thread) > lastWrite));
   return withoutSuperseded(rolloutsNear(path))
     .filter((other) => other !== path && mayBeChild(threadIdOf(other)) && headOf(other)?.parentId === id)
-    .map((other) => ({ key: other }));
+    .map((other) => ({ id: threadIdOf(other), key: other }));
 }

@@ -19,6 +19,7 @@ export const codex: Harness = {
   sourceOf: jsonLines,
   createScanner: (emit, source, saved) => new CodexScanner(emit, source, saved),
   createAbridger: () => abridge,
+  mentionsSubagent: (line) => line.includes('"SubAgentActivity"') || line.includes('"collab_agent_spawn_end"'),
   createItemiser: () => new CodexItemiser(),
   unsupported: (path) =>
     path.endsWith('.jsonl.zst')

@@ -2,7 +2,10 @@ import { resolveModel } from '../../models/resolve.ts';
 import type { ContentEvent, Emit, RequestFacts } from '../../session/events.ts';
 import { countOf, type Fields } from '../../text/json-values.ts';
 
-export type Known = Pick<RequestFacts, 'id' | 'model' | 'settings' | 'change'>;
+export type Known = Pick<
+  RequestFacts,
+  'id' | 'model' | 'settings' | 'change' | 'tariff' | 'fingerprint' | 'isReplayed'
+>;
 
 export interface ResponseState {
   reply: ContentEvent[];
@@ -50,6 +53,10 @@ export class Responses {
   save(): ResponseState {
     const { reply, after } = this.#state;
     return { ...this.#state, reply: reply.map(withoutRecord), after: after.map(withoutRecord) };
+  }
+
+  get hasReply(): boolean {
+    return this.#state.reply.length > 0;
   }
 
   /** The next request is not expected to find anything cached. */
@@ -104,7 +111,6 @@ export class Responses {
       cachedTokens: contextTokens,
       intactTokens,
       ttlSeconds: null,
-      priceFactor: 1,
       sentAt: Math.min(sentAt, answeredAt),
     };
     this.#emit({ type: 'request', request: Object.assign(figures, known) });

@@ -1,4 +1,5 @@
 import { resolveModel } from '../../models/resolve.ts';
+import { TARIFF } from '../../models/tariff.ts';
 import { orElse } from '../../platform/files.ts';
 import type { ContentEvent, Emit, Setup } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
@@ -10,19 +11,31 @@ import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
 import { isFromModel, promptIn } from './item-parts.ts';
-import { rolloutsNear } from './paths.ts';
+import { figuresOf, figuresOfThread } from './origin.ts';
+import { rolloutsNear, threadIdOf } from './paths.ts';
+import type { Known } from './responses.ts';
 import { type ResponseState, Responses } from './responses.ts';
-import { parentOf, subagentTitle } from './thread.ts';
+import { parentOf, spawnedIn, subagentTitle } from './thread.ts';
 import { toolName, toolParts } from './tool-parts.ts';
+
+const TARIFFS_BY_TIER = new Map<unknown, number>([
+  ['priority', TARIFF.fast],
+  ['fast', TARIFF.fast],
+  ['flex', TARIFF.flex],
+]);
 
 interface OwnState {
   setup: Setup;
   effort: string;
+  tariff: number;
   threadId: string;
   turnId: string;
   hasTitle: boolean;
   ownFromOrdinal: number;
   hasRequests: boolean;
+  /** The thread whose history the file opens with a copy of, until its own requests begin. */
+  origin: string;
+  isChild: boolean;
   tools: Fingerprint | null;
   sentTools: Fingerprint | null;
   /** The running total of tokens, and the last usage that had a record of its own. */
@@ -43,6 +56,8 @@ export class CodexScanner implements Scanner {
   /** The rollouts that this one builds on, and the one of them that is being read. */
   readonly #bases = new Set<string>();
   #base: string | undefined;
+  #isBaseForeign = false;
+  #originFigures: Set<string> | undefined;
   #position = 0;
 
   constructor(emit: Emit, source: Source | null, state?: unknown) {
@@ -52,11 +67,14 @@ export class CodexScanner implements Scanner {
     this.#state = saved?.own ?? {
       setup: NO_SETUP,
       effort: '',
+      tariff: 0,
       threadId: '',
       turnId: '',
       hasTitle: false,
       ownFromOrdinal: 0,
       hasRequests: false,
+      origin: '',
+      isChild: false,
       tools: null,
       sentTools: null,
       total: -1,
@@ -108,9 +126,12 @@ export class CodexScanner implements Scanner {
       state.threadId = toLabel(textOf(meta.id)) || 'unknown';
       const cwd = withoutControls(textOf(meta.cwd)) || undefined;
       this.#emit({ type: 'identity', id: state.threadId, cwd, parentId: parentOf(meta) });
+      state.origin = meta.history_base ? '' : textOf(meta.forked_from_id);
+      state.isChild = Boolean(meta.forked_from_id || parentOf(meta));
       if (subagentTitle(meta)) this.#setTitle(subagentTitle(meta));
       this.#emit(this.#content(record, true));
     }
+    if (!this.#base && !state.hasRequests && meta.id !== state.threadId) state.origin ||= textOf(meta.id);
     if (meta.history_base && !state.hasRequests) this.#readBase(fieldsOf(meta.history_base), textOf(meta.id));
     if (!this.#base) state.ownFromOrdinal ||= countOf(meta.subagent_history_start_ordinal);
     this.#change({ clientVersion: toLabel(textOf(meta.cli_version)) || state.setup.clientVersion });
@@ -126,7 +147,8 @@ export class CodexScanner implements Scanner {
       this.#emit({ type: 'gap' });
       return;
     }
-    const outer = this.#base;
+    const [outer, wasForeign] = [this.#base, this.#isBaseForeign];
+    this.#isBaseForeign = threadIdOf(base) !== this.#state.threadId;
     this.#bases.add(base);
     this.#base = base;
     // Ordinals still hold in a copy whose lines have changed in length.
@@ -140,7 +162,7 @@ export class CodexScanner implements Scanner {
       null,
     );
     if (!outcome) this.#emit({ type: 'gap' });
-    this.#base = outer;
+    [this.#base, this.#isBaseForeign] = [outer, wasForeign];
     this.#responses.flush();
     // A fork gets a cache key of its own.
     if (thread_id !== ownId && !base.includes(ownId)) this.#responses.expectCold();
@@ -165,12 +187,16 @@ export class CodexScanner implements Scanner {
     const [info, state] = [fieldsOf(event.info), this.#state];
     const recordedWindow = countOf(event.model_context_window ?? info.model_context_window);
     if (recordedWindow && recordedWindow !== state.setup.recordedWindow) this.#change({ recordedWindow });
+    const spawned = isOwn && !this.#isBaseForeign && spawnedIn(event);
+    if (spawned) this.#emit({ type: 'subagent', id: spawned, time: state.time });
     if (event.type === 'token_count' && event.info) {
       const [total, usage] = [countOf(fieldsOf(info.total_token_usage).total_tokens), fieldsOf(info.last_token_usage)];
       // Events repeat, and current clients have already given the same figures in a record of their own.
       const isNew = total !== state.total && (!state.recorded || JSON.stringify(usage) !== state.recorded);
       state.total = total;
-      if (isNew && isOwn) this.#readUsage(usage, String(total), '');
+      // A child can open with its parent's counts, and none of the replies that they were for.
+      const isBare = state.isChild && !state.hasRequests && !this.#responses.hasReply;
+      if (isNew && isOwn && !isBare) this.#readUsage(usage, String(total), '');
     } else if (event.type === 'task_started') {
       state.turnId = textOf(event.turn_id) || state.turnId;
       this.#responses.flush();
@@ -178,9 +204,11 @@ export class CodexScanner implements Scanner {
     } else if (event.type === 'task_complete' || event.type === 'turn_aborted') {
       this.#responses.flush();
       if (event.type === 'turn_aborted') this.#emit({ type: 'interruption' });
-    } else if (event.type === 'thread_settings_applied')
-      this.#readSettings(fieldsOf(event.thread_settings), fieldsOf(event.thread_settings).reasoning_effort);
-    else if (event.type === 'thread_rolled_back' && countOf(event.num_turns)) {
+    } else if (event.type === 'thread_settings_applied') {
+      const settings = fieldsOf(event.thread_settings);
+      state.tariff = TARIFFS_BY_TIER.get(settings.service_tier) ?? 0;
+      this.#readSettings(settings, settings.reasoning_effort);
+    } else if (event.type === 'thread_rolled_back' && countOf(event.num_turns)) {
       this.#responses.flush();
       const [to] = state.turnStarts.splice(-countOf(event.num_turns));
       if (to !== undefined) this.#emit({ type: 'rewind', to });
@@ -197,8 +225,18 @@ export class CodexScanner implements Scanner {
     const { effort } = state.setup;
     // The turn makes it unique across sessions, and the same in a fork's copy.
     const id = toId(`${state.turnId || state.threadId}:${name}`);
-    this.#responses.usage(usage, { id, model, change, settings: effort ? { effort } : {} }, this.#content({}));
+    const own = { fingerprint: digestOf(id), isReplayed: this.#isBaseForeign || this.#isCopied(usage) };
+    const known: Known = { id, model, change, tariff: state.tariff, settings: effort ? { effort } : {}, ...own };
+    this.#responses.usage(usage, known, this.#content({}));
     [state.sentTools, state.hasRequests] = [state.tools, true];
+  }
+
+  #isCopied(usage: Fields): boolean {
+    const state = this.#state;
+    if (!state.origin || !this.#source) return false;
+    this.#originFigures ??= figuresOfThread(state.origin, this.#source.key);
+    if (!this.#originFigures.has(figuresOf(usage))) state.origin = '';
+    return state.origin !== '';
   }
 
   #readItem(record: Fields, item: Fields): void {

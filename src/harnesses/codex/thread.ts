@@ -15,3 +15,13 @@ export function subagentTitle(meta: Fields): string {
     [agent_nickname, agent_role, textOf(agent_path).split('/').at(-1)].map(textOf).filter(Boolean).join(': '),
   );
 }
+
+/** The thread that an event says this one has started. */
+export function spawnedIn(event: Fields): string {
+  const { type, kind, agent_thread_id } = fieldsOf(event.item);
+  const id =
+    event.type === 'collab_agent_spawn_end'
+      ? event.new_thread_id
+      : type === 'SubAgentActivity' && kind === 'started' && agent_thread_id;
+  return toLabel(textOf(id));
+}

@@ -84,4 +84,6 @@ export function survey(environment: Environment, census: FileCensus): Survey {
 }
 
 export const subagentsOf = ({ id, key: path }: SessionPlace): SubagentKey[] =>
-  /^[\w-]+$/.test(id) ? filesUnder(join(dirname(path), id), isChat, 0).map((file) => ({ key: file })) : [];
+  /^[\w-]+$/.test(id)
+    ? filesUnder(join(dirname(path), id), isChat, 0).map((file) => ({ id: idInName(file), key: file }))
+    : [];

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { Emit } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
 import type { Source } from '../../sources/source.ts';
+import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, listOf, textOf, textsOf, timeOf } from '../../text/json-values.ts';
 import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
@@ -113,8 +114,10 @@ export class GeminiScanner implements Scanner {
     else if (isNew) this.#state.lastInputAt = this.#state.time;
     for (const part of this.#parts.of(id, type, fields))
       if (!this.#state.lengths.has(part.id)) this.#add(part, id, message);
-    for (const call of listOf(fields.toolCalls))
-      this.#state.lastInputAt = Math.max(this.#state.lastInputAt, timeOf(fieldsOf(call).timestamp) ?? 0);
+    for (const { timestamp, agentId } of listOf(fields.toolCalls).map(fieldsOf)) {
+      this.#state.lastInputAt = Math.max(this.#state.lastInputAt, timeOf(timestamp) ?? 0);
+      if (textOf(agentId)) this.#emit({ type: 'subagent', id: toLabel(textOf(agentId)), time: this.#state.time });
+    }
   }
 
   #readUsage(id: string, fields: Fields, message: Message): void {
@@ -142,10 +145,11 @@ export class GeminiScanner implements Scanner {
         request: {
           ...usage,
           id,
+          fingerprint: digestOf(id),
           model,
           sentAt,
           ttlSeconds: null,
-          priceFactor: 1,
+          tariff: 0,
           change: null,
           settings: {},
         },

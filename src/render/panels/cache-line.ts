@@ -1,6 +1,8 @@
 import type { CacheClock, CacheState, CacheStatus } from '../../analysis/cache/status.ts';
 import { isWarmState } from '../../analysis/cache/status.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
+import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
+import { priceKindOf } from '../../analysis/cost/prices-in-force.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { formatCountdown, formatDollars, formatDuration, formatShare } from '../../text/format.ts';
 import { firstFitting, joinFitting, type Line, muted, strong, styled } from '../primitives/line.ts';
@@ -53,8 +55,8 @@ function nextRequestCost({ state, warmUsd, rewriteUsd }: CacheStatus): Line {
   return [muted('next '), formatDollars(warmUsd), muted(', or '), formatDollars(rewriteUsd), muted(' cold')];
 }
 
-export const priceKind = ({ inputs, moment }: ContextOverview): 'list' | 'your' =>
-  inputs.preferences(moment.evidence.setup.model).prices ? 'your' : 'list';
+export const priceKind = ({ inputs, moment }: ContextOverview): PriceKind =>
+  priceKindOf([moment.evidence.setup.model], inputs.preferences);
 
 export function drawCacheLine({ cache, now, context }: Overview, width: number): Line {
   const cost = nextRequestCost(cache);

@@ -1,7 +1,7 @@
-import { alwaysLoadedTokens, type Budget, type ConfigKind, type ResolvedConfig } from '../../config/config.ts';
+import type { ConfigAudit } from '../../config/audit.ts';
+import { alwaysLoadedTokens, type Budget, type ConfigKind } from '../../config/config.ts';
 import type { Finding } from '../../config/findings.ts';
 import type { JoinedEntry } from '../../config/join.ts';
-import { resolveModel } from '../../models/resolve.ts';
 import type { Category } from '../../session/categories.ts';
 import { formatDollars, formatLimit, formatShare, formatSize, formatTokens, plural } from '../../text/format.ts';
 import { clamp } from '../primitives/layout.ts';
@@ -141,12 +141,7 @@ export function configColumns(
   ];
 }
 
-export function drawConfigTotal(
-  config: ResolvedConfig,
-  entries: readonly JoinedEntry[],
-  smartTokens: number,
-  width: number,
-): Line {
+export function drawConfigTotal({ config, entries, smartTokens, prices, priceKind }: ConfigAudit, width: number): Line {
   const tokens = entries.some((entry) => entry.isRecorded)
     ? entries.reduce((sum, entry) => sum + (entry.tokens ?? 0), 0)
     : alwaysLoadedTokens(entries);
@@ -154,7 +149,6 @@ export function drawConfigTotal(
     (entry) =>
       entry.loading !== 'never' && entry.tokens === null && (entry.loading === 'always' || entry.kind === 'mcp'),
   ).length;
-  const { prices } = resolveModel(config.model);
   return joinFitting(width, [
     [strong(formatSize(tokens, !config.isExact)), muted(' on every request')],
     firstFitting(
@@ -163,7 +157,10 @@ export function drawConfigTotal(
       [formatShare(tokens / smartTokens), muted(' smart')],
     ),
     unknown > 0 && [muted(`plus ${unknown} of unknown size`)],
-    prices && [formatDollars((tokens * prices.cacheRead) / 1e4), muted(' per 100 warm requests (list)')],
+    prices && [
+      formatDollars((tokens * prices.cacheRead) / 1e4),
+      muted(` per 100 warm requests (${priceKind === 'list' ? 'list' : 'your prices'})`),
+    ],
   ]);
 }
 

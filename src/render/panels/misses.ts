@@ -1,5 +1,6 @@
 import { CAUSES, type Miss, missCost } from '../../analysis/cache/misses.ts';
 import type { Bill } from '../../analysis/cost/bill.ts';
+import { knownCost } from '../../analysis/cost/bill.ts';
 import { formatDollars, formatMoment, formatTokens, plural } from '../../text/format.ts';
 import { heading, type Line, muted, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
@@ -7,8 +8,8 @@ import type { Column } from '../primitives/table.ts';
 export const dollarsCell = (usd: number | null): Line => [usd === null ? muted('?') : formatDollars(usd)];
 
 /** A + says that some of the requests have no price. */
-export const billCell = ({ usd, unpricedRequests }: Bill, requests: number): Line =>
-  unpricedRequests >= requests ? [muted('?')] : [formatDollars(usd), unpricedRequests ? '+' : ''];
+export const billCell = (bill: Bill): Line =>
+  knownCost(bill) === null ? [muted('?')] : [formatDollars(bill.usd), bill.unpricedRequests ? '+' : ''];
 
 export const MISS_COLUMNS: Column<Miss>[] = [
   { title: 'Request', width: 8, isRight: true, rank: 4, cell: (miss) => [muted(`#${miss.request.index + 1}`)] },

@@ -45,7 +45,7 @@ export function subagentColumns(now: number): Column<SubagentSummary>[] {
       rank: 5,
       cell: ({ ttlSeconds }) => [muted(ttlSeconds ? formatDuration(ttlSeconds * 1000) : '')],
     },
-    { title: 'Cost', width: 7, isRight: true, rank: 1, cell: (row) => billCell(row, row.requests) },
+    { title: 'Cost', width: 7, isRight: true, rank: 1, cell: (row) => billCell(row) },
   ];
 }
 
@@ -53,10 +53,7 @@ const totalOf = (subagents: readonly SubagentSummary[], of: (subagent: SubagentS
   subagents.reduce((sum, subagent) => sum + of(subagent), 0);
 
 export const subagentBill = (all: readonly SubagentSummary[]): Line =>
-  billCell(
-    { usd: totalOf(all, (row) => row.usd), unpricedRequests: totalOf(all, (row) => row.unpricedRequests) },
-    totalOf(all, (row) => row.requests),
-  );
+  billCell({ usd: totalOf(all, (row) => row.usd), unpricedRequests: totalOf(all, (row) => row.unpricedRequests) });
 
 export function drawSubagentTotals(subagents: readonly SubagentSummary[], width: number): Line {
   const [used, returned] = [
@@ -74,3 +71,8 @@ export function drawSubagentTotals(subagents: readonly SubagentSummary[], width:
     [formatTokens(used), muted(' used inside, '), formatSize(returned, true), muted(' returned')],
   ]);
 }
+
+export const missingSubagentsLine = (count: number): Line => [
+  styled('warning', `${plural(count, 'subagent')} with no transcript on disk`),
+  muted(', left out of the cost'),
+];

@@ -58,7 +58,7 @@ function drawStep(
   { width, height }: Size,
   hasLetters: boolean,
 ): Line[] {
-  const usd = requestCost(request, whole.inputs.preferences);
+  const usd = requestCost(request, whole.inputs);
   const growth = formatChange(request.contextTokens - (request.previous?.contextTokens ?? 0));
   const figures: Line = usd === null ? [growth] : [growth, muted(' for '), formatDollars(usd)];
   const marks = (marksOf(whole)[request.index] ?? []).flatMap((mark) =>

@@ -2,6 +2,7 @@ import { resolveModel } from '../../models/resolve.ts';
 import type { Tokenizer } from '../../tokens/estimate.ts';
 import type { CompactionEvent, Item, PreambleLayer } from '../events.ts';
 import type { LoggedRequest, Request } from '../request.ts';
+import { SERVER_TRIGGER } from '../request.ts';
 import { attributeTokens } from './attribution.ts';
 import { entriesOf } from './conversation.ts';
 import type { Entry } from './entries.ts';
@@ -11,7 +12,8 @@ import { EMPTY_WINDOW, type WindowState, windowOf, withoutItems, withPreamble } 
 
 /** A sized window, with the request that last measured its chain. */
 interface Base {
-  readonly window: WindowState;
+  /** Changes only when its request is revised. */
+  window: WindowState;
   readonly request: Request | null;
   readonly preambleItems: readonly Item[];
 }
@@ -41,6 +43,8 @@ const tokenizerOf = (request: Request | null) => resolveModel(request?.model ?? 
 export class Ledger {
   #point = START;
   #opening: Base | null = null;
+  /** What the latest request was sent from, and the base that it made. */
+  #latest: { from: Point; base: Base } | undefined;
   readonly #marks = new Map<number, Point>();
   readonly #layers: Record<PreambleLayer, readonly Item[]> = { tools: [], system: [] };
   #preambleItems = START.base.preambleItems;
@@ -68,28 +72,43 @@ export class Ledger {
 
   /** Itemises a request's prompt and moves on to it. */
   measure(logged: LoggedRequest): Request {
-    const { base } = this.#point;
-    const previous = base.request;
+    const from = this.#point;
+    const prompt = pendingItems(from).findLast((item) => item.opensTurn)?.label ?? null;
+    const request: Request = Object.assign(logged as Omit<LoggedRequest, 'previous'>, {
+      previous: from.base.request,
+      prompt,
+      context: this.#attribute(logged),
+      reply: [],
+    });
+    const base = { window: request.context, request, preambleItems: this.#preambleItems };
+    this.#point = pointAt(base);
+    this.#latest = { from, base };
+    this.#opening ??= base;
+    return request;
+  }
+
+  /** Itemises the latest request's prompt again, after its figures have changed. */
+  remeasure(): void {
+    const { from, base } = this.#latest ?? {};
+    if (!from || !base?.request) return;
+    const present = this.#point;
+    this.#point = from;
+    base.window = base.request.context = this.#attribute(base.request);
+    this.#point = present.base.request === base.request ? rebase(base, pendingItems(present)) : present;
+  }
+
+  #attribute(logged: LoggedRequest): WindowState {
+    const previous = this.#point.base.request;
     const tokenizer = resolveModel((previous ?? logged).model).tokenizer;
-    const items = pendingItems(this.#point);
-    const context = attributeTokens({
-      before: this.#withPreambleOf(base, tokenizer),
-      pending: sizePending(items, previous, tokenizer),
+    if (logged.trigger === SERVER_TRIGGER) this.compact([], tokenizer);
+    return attributeTokens({
+      before: this.#withPreambleOf(this.#point.base, tokenizer),
+      pending: sizePending(pendingItems(this.#point), previous, tokenizer),
       previous,
       request: logged,
       opensConversation: !previous || logged.follows === 'compaction',
       hasRecordedTools: this.#layers.tools.length > 0,
     });
-    const prompt = items.findLast((item) => item.opensTurn)?.label ?? null;
-    const request: Request = Object.assign(logged as Omit<LoggedRequest, 'previous'>, {
-      previous,
-      prompt,
-      context,
-      reply: [],
-    });
-    this.#point = pointAt({ window: context, request, preambleItems: this.#preambleItems });
-    this.#opening ??= this.#point.base;
-    return request;
   }
 
   /** The preamble goes back to its first measured size: whatever has scaled it since was a guess about the conversation. */

@@ -99,7 +99,8 @@ function drawConfigView(
   const { rows, row, selected, sortedBy } = list.view(state);
   const table = rows.filter((candidate): candidate is ConfigRow => !isFinding(candidate));
   const findings = rows.filter(isFinding);
-  const { entries, smartTokens, isJoined } = auditOf(state) as ConfigAudit;
+  const audit = auditOf(state) as ConfigAudit;
+  const { entries, smartTokens, isJoined } = audit;
   const columns = configColumns(smartTokens, state.hasLetters, isJoined, resolved.isExact);
   const where = (path: string) => nearPath(path, config.cwd, environment.home);
   const entry = isFinding(row) ? undefined : row?.entry;
@@ -133,11 +134,7 @@ function drawConfigView(
     [
       fixedPanel(
         1,
-        [
-          ...elsewhere,
-          drawConfigTotal(resolved, entries, smartTokens, width),
-          ...resolved.budgets.map((budget) => drawBudget(budget, width)),
-        ],
+        [...elsewhere, drawConfigTotal(audit, width), ...resolved.budgets.map((budget) => drawBudget(budget, width))],
         1,
       ),
       fixedPanel(2, changeLines(state, width, Math.max(3, Math.floor(height / 5))), 3),

@@ -1,0 +1,37 @@
+import type { AnalysisInputs } from '../analysis/context.ts';
+import { orElse } from '../platform/files.ts';
+import type { Call } from '../session/events.ts';
+import type { Invocation } from './invocation.ts';
+import { type LoadedSession, placeOf } from './loaded-session.ts';
+import { countMissingSubagents, readSubagents, type Subagent, subagentKeysOf } from './subagents.ts';
+import { Transcript } from './transcript.ts';
+
+/** What belongs to a session and lies in other files. */
+export interface Surroundings {
+  subagents: readonly Subagent[];
+  missingSubagents: number;
+  sideCalls: readonly Call[];
+}
+
+export const NO_SURROUNDINGS: Surroundings = { subagents: [], missingSubagents: 0, sideCalls: [] };
+
+function readSideCalls(loaded: LoadedSession): readonly Call[] {
+  const { harness } = loaded;
+  const key = harness.sideCallsOf?.(placeOf(loaded));
+  return key ? orElse(() => new Transcript(harness.sourceOf(key), [harness]).readWhole().session.sideCalls, []) : [];
+}
+
+/** As far as they had begun by `until`. */
+export function readSurroundings(
+  loaded: LoadedSession,
+  inputs: AnalysisInputs,
+  invocation: Invocation,
+  until: number,
+): Surroundings {
+  const files = subagentKeysOf(loaded);
+  return {
+    subagents: readSubagents(loaded, files, inputs, invocation).filter(({ startedAt }) => startedAt <= until),
+    missingSubagents: countMissingSubagents(loaded, files, until),
+    sideCalls: readSideCalls(loaded).filter(({ sentAt }) => sentAt <= until),
+  };
+}
