@@ -1,6 +1,7 @@
 import type { Harness, ListedKey, SessionRef } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
-import { gitRootOf, isInside, realPath } from '../platform/files.ts';
+import { isInside, realPath } from '../platform/files.ts';
+import { gitRootOf } from '../platform/repository.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { Stamp } from '../sources/source.ts';
 

@@ -9,7 +9,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { type Fields, parseFields } from '../text/json-values.ts';
 import { FileError, isBug, isMissing } from './failure.ts';
 
@@ -65,9 +65,6 @@ export const stampOf = (paths: readonly string[]): string =>
     .map(statIfAny)
     .map((stats) => (stats ? `${stats.ctimeMs} ${stats.size}` : ''))
     .join();
-
-export const gitRootOf = (folder: string): string | undefined =>
-  ancestorsOf(folder).find((above) => statIfAny(join(above, '.git')));
 
 export const isInside = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);

@@ -5,9 +5,10 @@ import { TABLE_DATE } from '../../models/table.ts';
 import type { Setup } from '../../session/events.ts';
 import type { WindowEvidence } from '../../session/request.ts';
 import { countOf, textOf } from '../../text/json-values.ts';
+import { isAtLeast } from '../shared/versions.ts';
 import type { ClientReport } from './client-report.ts';
 import type { ClientSettings } from './settings.ts';
-import { isAtLeast, SINCE } from './versions.ts';
+import { SINCE } from './versions.ts';
 
 const STANDARD_WINDOW = 200_000;
 export const LONG_WINDOW = 1_000_000;

@@ -6,12 +6,13 @@ import type { Setup } from '../../session/events.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { isFields } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
+import { isAtLeast } from '../shared/versions.ts';
 import { type ClientReport, clientCacheOf, loadReport, reportFolder, reportPath } from './client-report.ts';
 import { regionalClouds } from './endpoint.ts';
 import { limitsFor } from './limits.ts';
 import { projectsFolder } from './paths.ts';
 import { ClientSettings, settingsFiles } from './settings.ts';
-import { isAtLeast, SINCE } from './versions.ts';
+import { SINCE } from './versions.ts';
 
 const IDLE_COMPACTION = { usualTokens: 200_000, leastTokens: 100_000, ttlSeconds: 3600 };
 

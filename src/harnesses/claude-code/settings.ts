@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
-import { gitRootOf } from '../../platform/files.ts';
+import { gitRootOf } from '../../platform/repository.ts';
 import { type Fields, fieldsOf, textsOf } from '../../text/json-values.ts';
 import { configFolder, managedFolder } from './paths.ts';
 

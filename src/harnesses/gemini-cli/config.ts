@@ -12,7 +12,8 @@ import {
   type Resolver,
 } from '../../config/resolver.ts';
 import { checkAgainstSpec, readSkillFile, shadow, skillEntry, skillPathsIn } from '../../config/skill-file.ts';
-import { ancestorsOf, gitRootOf, isInside, realPath } from '../../platform/files.ts';
+import { ancestorsOf, isInside, realPath } from '../../platform/files.ts';
+import { gitRootOf } from '../../platform/repository.ts';
 import { type Fields, fieldsOf, isFields, textOf, textsOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { geminiFolder } from './discovery.ts';

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
-import { ancestorsOf, gitRootOf, realPath } from '../../platform/files.ts';
+import { ancestorsOf, realPath } from '../../platform/files.ts';
+import { gitRootOf } from '../../platform/repository.ts';
 
 /**
  * The working folder and those above it, short of the home folder, whose sessions are about other things.

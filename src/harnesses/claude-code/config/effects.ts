@@ -1,5 +1,6 @@
 import type { Change, ConfigKind, Effect } from '../../../config/config.ts';
-import { isAtLeast, SINCE } from '../versions.ts';
+import { isAtLeast } from '../../shared/versions.ts';
+import { SINCE } from '../versions.ts';
 
 const RELOAD = '/compact or /clear';
 

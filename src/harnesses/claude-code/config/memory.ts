@@ -1,10 +1,11 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import { parseDocument } from '../../../config/front-matter.ts';
 import { readMarkdown } from '../../../config/markdown.ts';
 import { nestedFiles } from '../../../config/nested-files.ts';
 import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
-import { ancestorsOf, orElse, readText } from '../../../platform/files.ts';
+import { ancestorsOf } from '../../../platform/files.ts';
+import { mainCheckoutOf } from '../../../platform/repository.ts';
 import { textOf } from '../../../text/json-values.ts';
 import { managedFolder, projectKey } from '../paths.ts';
 import { headingFor, InstructionFiles } from './instruction-files.ts';
@@ -12,17 +13,9 @@ import type { Project } from './project.ts';
 
 const AUTO_MEMORY_CAP = { lines: 200, characters: 25_000 };
 
-/** A worktree shares the memory of the repository that it belongs to. */
-function mainRoot(root: string): string {
-  const gitFolder = /^gitdir: (.*[\\/]\.git)[\\/]worktrees[\\/]/.exec(
-    orElse(() => readText(join(root, '.git'), 1), ''),
-  )?.[1];
-  return gitFolder ? dirname(resolve(root, gitFolder)) : root;
-}
-
 function autoMemory({ files, settings, userFolder, root, count }: Project): ConfigEntry[] {
   const chosen = textOf(settings.get('autoMemoryDirectory')).replace(/^~(?=[\\/])/, files.environment.home);
-  const path = join(chosen || join(userFolder, 'projects', projectKey(mainRoot(root)), 'memory'), 'MEMORY.md');
+  const path = join(chosen || join(userFolder, 'projects', projectKey(mainCheckoutOf(root)), 'memory'), 'MEMORY.md');
   const whole = readMarkdown(parseDocument(files.text(path) ?? '').body).text.trim();
   if (!whole) return [];
   let sent = whole.split('\n', AUTO_MEMORY_CAP.lines).join('\n');

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { ConfigFiles } from '../../../config/config-files.ts';
 import type { Count } from '../../../config/resolver.ts';
-import { ancestorsOf, gitRootOf, realPath } from '../../../platform/files.ts';
+import { ancestorsOf, realPath } from '../../../platform/files.ts';
+import { gitRootOf } from '../../../platform/repository.ts';
 import { type Fields, fieldsOf } from '../../../text/json-values.ts';
 import { configFolder, managedFolder } from '../paths.ts';
 import { ClientSettings, settingsFiles } from '../settings.ts';

@@ -1,0 +1,23 @@
+import { dirname, join, resolve } from 'node:path';
+import { ancestorsOf, namesIn, orElse, readText, realPath, statIfAny } from './files.ts';
+
+/** The root of the checkout that a folder lies in, which may be a worktree. */
+export const gitRootOf = (folder: string): string | undefined =>
+  ancestorsOf(folder).find((above) => statIfAny(join(above, '.git')));
+
+const textIn = (path: string) => (statIfAny(path)?.isFile() ? orElse(() => readText(path, 1).trim(), '') : '');
+
+/** For a worktree, the checkout that it was made from. For any other folder, itself. */
+export function mainCheckoutOf(root: string): string {
+  const gitFolder = /^gitdir: (.*[\\/]\.git)[\\/]worktrees[\\/]/.exec(textIn(join(root, '.git')))?.[1];
+  return gitFolder ? realPath(dirname(resolve(root, gitFolder))) : root;
+}
+
+/** The roots of the worktrees that git has on record for a main checkout. */
+export function worktreesOf(root: string): string[] {
+  const records = join(root, '.git', 'worktrees');
+  return (statIfAny(records) ? namesIn(records) : []).flatMap((name) => {
+    const link = textIn(join(records, name, 'gitdir'));
+    return link ? realPath(dirname(resolve(records, name, link))) : [];
+  });
+}
