@@ -17,6 +17,8 @@ export interface CacheRule {
   missShare: number;
   /** Where the cache has no sharp TTL: the idle seconds from which a miss is possible, likely and very likely. */
   idleRisk?: { from: number; medium: number; high: number };
+  /** The same, for a gateway that reports reads but no writes, and so no TTL. */
+  untieredRisk?: CacheRule['idleRisk'];
   /** The cache misses often by itself, so misses are reported but are no cause for advice. */
   missesByItself?: boolean;
 }

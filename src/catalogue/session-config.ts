@@ -9,7 +9,7 @@ import type { Invocation } from '../reading/invocation.ts';
 import type { LoadedSession } from '../reading/loaded-session.ts';
 import { lastModel } from './last-model.ts';
 
-export interface ConfigRequest extends Pick<ModelChoice, 'model' | 'countExactly'> {
+export interface ConfigRequest extends Pick<ModelChoice, 'model' | 'profile' | 'countExactly'> {
   /** Where the client would start. */
   cwd: string;
   /** The session that the config is for. It gives the model and its window, unless a model is named. */
@@ -18,7 +18,7 @@ export interface ConfigRequest extends Pick<ModelChoice, 'model' | 'countExactly
 
 export function resolveConfig(
   harness: Harness,
-  { cwd, gauge, model, countExactly }: ConfigRequest,
+  { cwd, gauge, model, profile, countExactly }: ConfigRequest,
   invocation: Invocation,
 ): ResolvedConfig {
   const environment = { ...invocation.environment, cwd };
@@ -26,6 +26,7 @@ export function resolveConfig(
     model: model ?? gauge?.moment.evidence.setup.model ?? undefined,
     lastModel: () => lastModel(harness, environment),
     windowFor: (chosen) => invocation.preferences(chosen).window ?? (model ? undefined : gauge?.modelWindow),
+    profile,
     countExactly,
   };
   const files = new ConfigFiles(environment);

@@ -75,6 +75,7 @@ function createProgram(): Command {
     .description('what a new session in this folder would load, and what is amiss')
     .argument('[session]', 'hold the config against what this session was sent and has used')
     .option('--model <id>', "count for this model (default: the client's)")
+    .option('--profile <name>', 'count with this profile of Codex')
     .option('--max-tokens <tokens>', 'exit 1 if more than this loads on every request', budgetArgument)
     .option('--all', 'list every entry')
     .action(async (session, _options, command) =>

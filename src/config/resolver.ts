@@ -16,6 +16,8 @@ export const estimateFor =
 export interface ModelChoice {
   /** Named by the user, or that of the session on screen. */
   model?: string;
+  /** The client's profile, where it has such a thing. */
+  profile?: string;
   windowFor?(model: string): number | undefined;
   /** For OpenAI's models. The live view does without it: the tokenizer would double its memory. */
   countExactly?: Count;

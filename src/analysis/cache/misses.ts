@@ -8,7 +8,7 @@ import { formatDuration } from '../../text/format.ts';
 import { pricesFor } from '../cost/prices-in-force.ts';
 import type { Gauge, Rules } from '../gauge.ts';
 import type { CacheRule } from '../policy.ts';
-import { renewalTime } from './status.ts';
+import { idleRiskOf, renewalTime } from './status.ts';
 
 export type Cause = 'ttl' | 'model' | Layer | 'settings' | 'upgrade' | 'unexplained';
 
@@ -78,11 +78,12 @@ function explain(
   if (!isSameModel(previous.model, request.model))
     return ['model', `${resolveModel(previous.model).name} → ${resolveModel(request.model).name}`];
   const idle = request.sentAt - renewalTime(last, rule);
-  const ttlSeconds = rule.idleRisk?.from ?? last.ttlSeconds;
+  const idleRisk = idleRiskOf(last, rule);
+  const ttlSeconds = idleRisk?.from ?? last.ttlSeconds;
   if (ttlSeconds && idle > ttlSeconds * 1000)
     return [
       'ttl',
-      `idle for ${formatDuration(idle)}${rule.idleRisk ? '' : `; the cache lasts ${formatDuration(ttlSeconds * 1000)}`}`,
+      `idle for ${formatDuration(idle)}${idleRisk ? '' : `; the cache lasts ${formatDuration(ttlSeconds * 1000)}`}`,
     ];
   if (request.change) return [request.change.layer, request.change.detail];
   if (request.diagnosis) return [request.diagnosis, DIAGNOSES[request.diagnosis]];

@@ -68,9 +68,13 @@ function invalidationOf({ model, effort }: Setup, latest: LoggedRequest): string
   return effort !== before && effort !== null ? `effort changed to ${effort}` : null;
 }
 
+/** Set where this request's cache has no sharp TTL. */
+export const idleRiskOf = (request: LoggedRequest, rule: CacheRule): CacheRule['idleRisk'] =>
+  rule.idleRisk ?? (request.ttlSeconds === null && request.readTokensSoFar ? rule.untieredRisk : undefined);
+
 /** A TTL runs from the sending. The graded risks were measured from the end of the response. */
-export const renewalTime = (request: LoggedRequest, { idleRisk }: CacheRule): number =>
-  idleRisk ? request.answeredAt : request.sentAt;
+export const renewalTime = (request: LoggedRequest, rule: CacheRule): number =>
+  idleRiskOf(request, rule) ? request.answeredAt : request.sentAt;
 
 export function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
   const { latest, sendingSince } = moment;
@@ -103,7 +107,8 @@ export function cacheStatus(context: Gauge, now: number): CacheStatus {
       warmUsd: null,
       rewriteUsd: null,
     };
-  const clock = cacheClock(timing, inputs.policy.cache, now);
+  const idleRisk = idleRiskOf(latest, inputs.policy.cache);
+  const clock = cacheClock(timing, { idleRisk }, now);
   const isCaching = clock.state !== 'unknown';
   const invalidation = isCaching && moment.sendingSince === null ? invalidationOf(moment.evidence.setup, latest) : null;
   const isConfirmed =
@@ -112,7 +117,12 @@ export function cacheStatus(context: Gauge, now: number): CacheStatus {
 
   const prices = nextPrices(context, nextTokens, now);
   const isRebuilt = !request || change === 'compaction' || change === 'clearing';
-  const read = isOff ? 0 : Math.min(nextTokens, isRebuilt ? context.keptPreambleTokens : request.cachedTokens);
+  const read = isOff
+    ? 0
+    : Math.min(
+        nextTokens,
+        isRebuilt ? context.keptPreambleTokens : idleRisk ? request.contextTokens : request.cachedTokens,
+      );
   return {
     ...clock,
     state: isOff ? 'off' : invalidation ? 'cold' : clock.state,

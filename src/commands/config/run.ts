@@ -17,6 +17,7 @@ import { configLines } from './text.ts';
 
 export interface ConfigOptions extends CommonOptions {
   model?: string;
+  profile?: string;
   maxTokens?: number;
   all?: boolean;
 }
@@ -28,7 +29,8 @@ function likelyHarness(invocation: Invocation): Harness {
 }
 
 export async function config(sessionName: string | undefined, options: ConfigOptions): Promise<void> {
-  const invocation = await prepare(options);
+  // Only Codex has profiles.
+  const invocation = await prepare(options.profile ? { harness: 'codex', ...options } : options);
   const loaded =
     sessionName === undefined
       ? null
@@ -41,7 +43,13 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
       `this session's folder, ${environment.cwd}, is not on this machine; report shows what it carried`,
     );
   const counts = new TokenCounts(environment);
-  const request = { cwd: environment.cwd, gauge: context, model: options.model, countExactly: counts.count };
+  const request = {
+    cwd: environment.cwd,
+    gauge: context,
+    model: options.model,
+    profile: options.profile,
+    countExactly: counts.count,
+  };
   const resolved = resolveConfig(harness, request, invocation);
   counts.save();
   const use = loaded && context ? { window: context.entries, uses: loaded.session.uses } : undefined;

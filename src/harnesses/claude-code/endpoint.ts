@@ -1,5 +1,5 @@
 import { TARIFF } from '../../models/tariff.ts';
-import { textOf } from '../../text/json-values.ts';
+import { chosenModel } from './model-names.ts';
 import type { ClientSettings } from './settings.ts';
 
 /** A Bedrock id opens with its region, or with `global`. */
@@ -16,7 +16,7 @@ export function endpointTariff(responseId: string, ...modelIds: string[]): numbe
 }
 
 export function regionalClouds(settings: ClientSettings): number {
-  const model = settings.variable('ANTHROPIC_MODEL') || textOf(settings.get('model'));
+  const model = chosenModel(settings);
   const region = settings.variable('CLOUD_ML_REGION');
   return (
     (endpointTariff('', model) === TARIFF.regional ? TARIFF.someBedrockRegion : 0) |

@@ -6,6 +6,7 @@ import type { Setup } from '../../session/events.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { isFields } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
+import { OPENAI_IDLE_RISK } from '../shared/idle-risk.ts';
 import { isAtLeast } from '../shared/versions.ts';
 import { type ClientReport, clientCacheOf, loadReport, reportFolder, reportPath } from './client-report.ts';
 import { regionalClouds } from './endpoint.ts';
@@ -24,7 +25,11 @@ function idleCompactsFrom(setup: Setup, ttlSeconds: number | null, settings: Cli
   return Math.max(IDLE_COMPACTION.leastTokens, chosen || IDLE_COMPACTION.usualTokens);
 }
 
-export const CACHE_RULE: CacheRule = { missTokens: 2000, missShare: 0.05 };
+export const CACHE_RULE: CacheRule = {
+  missTokens: 2000,
+  missShare: 0.05,
+  untieredRisk: OPENAI_IDLE_RISK,
+};
 const COMMANDS = { compact: '/compact', takesInstructions: true, clear: '/clear' };
 
 /** This machine's settings say nothing about a transcript that came from somewhere else. `fresh` is what the client has just told. */

@@ -1,22 +1,37 @@
 import { join } from 'node:path';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
-import { gitRootOf } from '../../platform/repository.ts';
+import { namesIn, statIfAny } from '../../platform/files.ts';
+import { gitRootOf, mainCheckoutOf } from '../../platform/repository.ts';
 import { type Fields, fieldsOf, textsOf } from '../../text/json-values.ts';
 import { configFolder, managedFolder } from './paths.ts';
 
 export type Scope = 'managed' | 'local' | 'project' | 'user';
 
+/** The drop-in files are laid over the main one in alphabetical order. */
+export function managedFiles(folder = managedFolder()): string[] {
+  const dropIns = join(folder, 'managed-settings.d');
+  const names = (statIfAny(dropIns) ? namesIn(dropIns) : []).filter((name) => /^[^.].*\.json$/.test(name));
+  return [
+    ...names
+      .sort()
+      .reverse()
+      .map((name) => join(dropIns, name)),
+    join(folder, 'managed-settings.json'),
+  ];
+}
+
 /** The client's settings files, the one that wins first. */
 export function settingsFiles(environment: Environment, project: string | null): { scope: Scope; path: string }[] {
   const user = join(configFolder(environment), 'settings.json');
+  const root = project && gitRootOf(project);
   const inFolders = (scope: Scope, name: string, folders: (string | null | undefined)[]) =>
     [...new Set(folders)]
       .flatMap((folder) => (folder ? [{ scope, path: join(folder, '.claude', name) }] : []))
       .filter(({ path }) => path !== user);
   return [
-    { scope: 'managed', path: join(managedFolder(), 'managed-settings.json') },
-    ...inFolders('local', 'settings.local.json', [project && gitRootOf(project), project]),
+    ...managedFiles().map((path) => ({ scope: 'managed' as const, path })),
+    ...inFolders('local', 'settings.local.json', [root && mainCheckoutOf(root), root, project]),
     ...inFolders('project', 'settings.json', [project]),
     { scope: 'user', path: user },
   ];
@@ -45,15 +60,15 @@ export class ClientSettings {
 
   /** Lists add up across the layers. */
   joined(...keys: string[]): string[] {
-    return this.#inEachLayer(keys).flatMap(textsOf);
+    return this.inEachLayer(keys).flatMap(textsOf);
   }
 
   /** Maps are merged key by key. */
   merged(key: string): Fields {
-    return Object.assign({}, ...this.#inEachLayer([key]).map(fieldsOf).reverse());
+    return Object.assign({}, ...this.inEachLayer([key]).map(fieldsOf).reverse());
   }
 
-  #inEachLayer(keys: readonly string[]): unknown[] {
+  inEachLayer(keys: readonly string[]): unknown[] {
     return this.layers.map((layer) => valueAt(layer, keys));
   }
 

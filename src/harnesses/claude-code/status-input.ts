@@ -1,4 +1,3 @@
-import { isSameModel } from '../../models/resolve.ts';
 import type { Environment } from '../../platform/environment.ts';
 import type { ScanEvent } from '../../session/events.ts';
 import type { Standing } from '../../session/request-log.ts';
@@ -6,14 +5,16 @@ import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.t
 import type { StatusInput } from '../harness.ts';
 import { type ClientReport, reportFromStatusInput, saveReport } from './client-report.ts';
 import { claudeCode } from './index.ts';
+import { isModelSwitch, withoutLongSuffix } from './model-names.ts';
 import { policies } from './policy.ts';
 import { requestFigures } from './usage.ts';
 
 function eventsAfter(standing: Standing, input: Fields, report: ClientReport, now: number): ScanEvent[] {
   const { evidence, latest, request, change } = standing;
   const events: ScanEvent[] = [];
-  const named = report.model.replace(/\[1m\]$/i, '');
-  const model = named && !isSameModel(named, evidence.setup.model ?? '') ? named : evidence.setup.model;
+  const model = isModelSwitch(report.model, evidence.setup.model)
+    ? withoutLongSuffix(report.model)
+    : evidence.setup.model;
   const clientVersion = report.clientVersion || evidence.setup.clientVersion;
   if (model !== evidence.setup.model || clientVersion !== evidence.setup.clientVersion)
     events.push({ type: 'setup', setup: { ...evidence.setup, model, clientVersion } });

@@ -12,60 +12,37 @@ import {
   type Resolver,
 } from '../../config/resolver.ts';
 import { checkAgainstSpec, readSkillFile, SKILL_FILE, skillEntry } from '../../config/skill-file.ts';
-import { ancestorsOf, filesUnder } from '../../platform/files.ts';
+import { Failure } from '../../platform/failure.ts';
+import { filesUnder } from '../../platform/files.ts';
 import { formatTokens } from '../../text/format.ts';
-import { countOf, type Fields, fieldsOf, isFields, listOf, textOf, textsOf } from '../../text/json-values.ts';
+import { countOf, fieldsOf, isFields, listOf, textOf, textsOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
+import { USABLE_SHARE, usableWindow } from './catalogue.ts';
 import { codexHome } from './paths.ts';
-import { profileOf, USABLE_SHARE, USUAL_WINDOW } from './policy.ts';
+import type { Settings } from './settings.ts';
+import { PROFILE_FILES_SINCE, readSettings, SYSTEM_FOLDER } from './settings.ts';
 
 const USUAL_MODEL = 'gpt-6.3-astra';
 const USUAL_CAP_BYTES = 32_768;
 const LISTING = { windowShare: 0.02, descriptionLength: 1024, deepestFolder: 6 };
 
-interface Layer {
-  scope: string;
-  path: string;
-  values: Fields;
-}
-
-interface Project {
+interface Project extends Settings {
   files: ConfigFiles;
   home: string;
-  /** From the project's root down to the working folder. */
-  folders: string[];
-  /** The one that wins first. */
-  layers: Layer[];
-  get(key: string): unknown;
   count: Count;
 }
 
-function openProject(files: ConfigFiles, count: Count): Project {
+function openProject(files: ConfigFiles, count: Count, profile?: string): Project {
   const home = codexHome(files.environment);
-  const layer = (scope: string, path: string): Layer => ({ scope, path, values: files.toml(path) });
-  const user = layer('user', join(home, 'config.toml'));
-  const markers = Array.isArray(user.values.project_root_markers)
-    ? textsOf(user.values.project_root_markers)
-    : ['.git'];
-  const above = ancestorsOf(files.environment.cwd);
-  const folders = above.slice(
-    0,
-    above.findIndex((folder) => markers.some((marker) => files.exists(join(folder, marker)))) + 1 || 1,
-  );
-  const isTrusted = folders.some(
-    (folder) => fieldsOf(fieldsOf(user.values.projects)[folder]).trust_level === 'trusted',
-  );
-  const own = isTrusted ? folders.map((folder) => join(folder, '.codex')).filter((folder) => folder !== home) : [];
-  const profile = { ...user, values: profileOf(user.values) };
-  const layers = [...own.map((folder) => layer('project', join(folder, 'config.toml'))), profile, user];
-  return {
-    files,
-    home,
-    count,
-    folders: folders.reverse(),
-    layers,
-    get: (key) => layers.find(({ values }) => key in values)?.values[key],
-  };
+  const settings = readSettings(files, home, files.environment.cwd, profile);
+  const named = settings.layers.find(({ scope }) => scope === 'profile');
+  if (named && !files.exists(named.path)) throw new Failure(`there is no profile at ${named.path}`);
+  if (settings.user.values.profile !== undefined)
+    files.flaw('broken-json', settings.user.path, {
+      detail: `"profile" stops Codex from starting since ${PROFILE_FILES_SINCE}`,
+      fix: "Move the profile's settings to NAME.config.toml beside this file, and start Codex with --profile NAME.",
+    });
+  return { ...settings, files, home, count };
 }
 
 /** One file a folder. The project's files share a cap, and what is past it is cut from the deepest. */
@@ -134,7 +111,7 @@ function skillEntries(
     ),
     ['user', join(files.environment.home, '.agents', 'skills')],
     ['user', join(home, 'skills')],
-    ['managed', '/etc/codex/skills'],
+    ['managed', join(SYSTEM_FOLDER, 'skills')],
   ] as const;
   const settings = layers.flatMap(({ values }) => listOf(fieldsOf(values.skills).config).map(fieldsOf));
   const isDescribed = fieldsOf(get('features')).omit_skill_descriptions === false;
@@ -209,11 +186,9 @@ function mcpEntries({ layers }: Project): ConfigEntry[] {
 
 export const codexConfig: Resolver = {
   resolve(files, choice) {
-    const project = openProject(files, choice.countExactly ?? estimateFor('o200k'));
+    const project = openProject(files, choice.countExactly ?? estimateFor('o200k'), choice.profile);
     const [model, modelSource] = chooseModel(choice, textOf(project.get('model')), USUAL_MODEL);
-    const modelWindow =
-      choice.windowFor?.(model) ??
-      (Math.round(countOf(project.get('model_context_window')) * USABLE_SHARE) || USUAL_WINDOW);
+    const modelWindow = choice.windowFor?.(model) ?? usableWindow(model, countOf(project.get('model_context_window')));
     const [memory, skills] = [memoryEntries(project), skillEntries(project, modelWindow)];
     return {
       model,

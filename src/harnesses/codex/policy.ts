@@ -1,77 +1,72 @@
-import { join } from 'node:path';
 import type { CacheRule, Policy } from '../../analysis/policy.ts';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
-import { liesIn, orElse, readText } from '../../platform/files.ts';
-import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
+import { liesIn, orElse, readText, statIfAny } from '../../platform/files.ts';
+import type { Setup } from '../../session/events.ts';
+import { countOf, type Fields } from '../../text/json-values.ts';
 import { library } from '../../text/libraries.ts';
 import type { SessionPlace } from '../harness.ts';
+import { OPENAI_IDLE_RISK } from '../shared/idle-risk.ts';
+import { isAtLeast } from '../shared/versions.ts';
+import { COMPACT_SHARE, isInCatalogue, USABLE_SHARE, usableWindow } from './catalogue.ts';
 import { codexHome } from './paths.ts';
+import { inlineProfileOf, PROFILE_FILES_SINCE, readSettings, type Settings } from './settings.ts';
 
-/** The recorded window is this share of the catalogue's, and the client compacts at another share of that. */
-export const USABLE_SHARE = 0.95;
-const COMPACT_SHARE = 0.9;
-export const USUAL_WINDOW = 258_400;
 /** The client leaves this much out of its own percentage. */
 const BASELINE_TOKENS = 12_000;
+const [LIMIT_KEY, WINDOW_KEY] = ['model_auto_compact_token_limit', 'model_context_window'];
 
-/** The settings of the profile that config.toml selects, which beat its own. */
-export const profileOf = (config: Fields): Fields => fieldsOf(fieldsOf(config.profiles)[textOf(config.profile)]);
+export const CACHE_RULE: CacheRule = { missTokens: 1024, missShare: 0.5, idleRisk: OPENAI_IDLE_RISK };
 
-function chosenCompactLimit(path: string): number {
-  const text = orElse(() => readText(path), '');
-  const key = 'model_auto_compact_token_limit';
-  const values = text.includes(key) ? orElse(() => library('smol-toml').parse(text), {}) : {};
-  return countOf(profileOf(values)[key] ?? fieldsOf(values)[key]);
+function tomlAt(path: string): Fields {
+  return statIfAny(path) ? orElse<Fields>(() => library('smol-toml').parse(readText(path)), {}) : {};
 }
-
-/** Of real requests, 12% missed after 5 to 10 idle minutes, 37% after 10 to 30, and 63% or more after that. */
-export const CACHE_RULE: CacheRule = {
-  missTokens: 1024,
-  missShare: 0.5,
-  idleRisk: { from: 300, medium: 600, high: 1800 },
-};
 
 export function policies(environment: Environment): (session: SessionPlace) => Policy {
   const home = codexHome(environment);
-  const limitIn = memoizeByText(chosenCompactLimit);
-  return ({ key }) => {
-    const sources = liesIn(home, key) ? [join(home, 'config.toml')] : [];
-    return policyWith(sources, sources.map(limitIn)[0]);
-  };
+  const files = { toml: memoizeByText(tomlAt), exists: (path: string) => statIfAny(path) !== undefined };
+  const policyIn = memoizeByText((cwd) => policyWith(readSettings(files, home, cwd || null)));
+  return ({ key, cwd }) => (liesIn(home, key) ? policyIn(cwd ?? '') : policyWith(null));
 }
 
-function policyWith(sources: string[], chosen: number | undefined): Policy {
+/** A rollout does not name its profile, so only one that an earlier client selected in config.toml is known. */
+function chosen(key: string, settings: Settings | null, { clientVersion }: Setup): number {
+  const layers = (settings?.layers ?? []).flatMap((layer) =>
+    layer === settings?.user && !isAtLeast(clientVersion, PROFILE_FILES_SINCE)
+      ? [inlineProfileOf(layer), layer.values]
+      : [layer.values],
+  );
+  return countOf(layers.find((values) => key in values)?.[key]);
+}
+
+function policyWith(settings: Settings | null): Policy {
+  const windowOf = (setup: Setup) =>
+    setup.recordedWindow ?? usableWindow(setup.model, chosen(WINDOW_KEY, settings, setup));
   return {
     limits({ setup, modelPeak }, override) {
-      const window = override ?? setup.recordedWindow ?? Math.max(USUAL_WINDOW, modelPeak);
-      const isAssumed = !override && !setup.recordedWindow;
-      const windowSource = override
-        ? 'your override'
-        : isAssumed
-          ? 'assumed: the rollout does not say'
-          : 'recorded by the client';
+      const own = setup.recordedWindow ?? Math.max(windowOf(setup), modelPeak);
+      const window = override ?? own;
+      const isListed = isInCatalogue(setup.model) && modelPeak < own;
+      const isAssumed = !override && !setup.recordedWindow && !isListed;
+      const stated = setup.recordedWindow ? 'recorded by the client' : 'built into the client';
+      const usualLimit = Math.round(((setup.recordedWindow ?? window) / USABLE_SHARE) * COMPACT_SHARE);
       return {
         window,
         modelWindow: window,
-        windowSource,
+        windowSource: override ? 'your override' : isAssumed ? 'assumed: the rollout does not say' : stated,
         isAssumed,
-        compactAt: Math.min(
-          chosen || Infinity,
-          window,
-          Math.round(((setup.recordedWindow ?? window) / USABLE_SHARE) * COMPACT_SHARE),
-        ),
+        compactAt: Math.min(chosen(LIMIT_KEY, settings, setup) || Infinity, window, usualLimit),
       };
     },
     cache: CACHE_RULE,
     commands: { compact: '/compact', takesInstructions: false, clear: '/new' },
     ownGauge({ contextTokens, outputTokens }, setup) {
-      const window = setup.recordedWindow ?? USUAL_WINDOW;
+      const window = windowOf(setup);
       const left =
         (window - Math.max(contextTokens + outputTokens, BASELINE_TOKENS)) / Math.max(1, window - BASELINE_TOKENS);
       return `Codex says ${Math.max(0, Math.round(100 * left))}% left`;
     },
-    isOwn: sources.length > 0,
-    sources,
+    isOwn: settings !== null,
+    sources: settings?.layers.map(({ path }) => path) ?? [],
   };
 }

@@ -1,11 +1,9 @@
 import { type Count, chooseModel, estimateFor, type Resolver } from '../../../config/resolver.ts';
 import { resolveModel } from '../../../models/resolve.ts';
-import { MODELS } from '../../../models/table.ts';
 import { NO_SETUP } from '../../../session/window-proof.ts';
 import { digestOf } from '../../../text/digest.ts';
-import { textOf } from '../../../text/json-values.ts';
 import { LONG_WINDOW, limitsFor } from '../limits.ts';
-import type { ClientSettings } from '../settings.ts';
+import { chosenModel, withoutAlias } from '../model-names.ts';
 import { SINCE } from '../versions.ts';
 import { agentEntries } from './agents.ts';
 import { effectOf } from './effects.ts';
@@ -19,27 +17,13 @@ import { enabledPlugins } from './plugins.ts';
 import { openProject } from './project.ts';
 import { skillEntries } from './skills.ts';
 
-const FAMILIES: Record<string, string> = { default: 'opus', best: 'fable', opusplan: 'sonnet' };
-
-/** `sonnet` means the newest Sonnet, unless a variable pins it. */
-function withoutAlias(asked: string, settings: ClientSettings): string {
-  const name = asked.replace(/\[1m\]$/i, '');
-  const family = Object.hasOwn(FAMILIES, name.toLowerCase()) ? FAMILIES[name.toLowerCase()] : name.toLowerCase();
-  const newest = /^[a-z]+$/.test(family ?? '') && MODELS.find(({ id }) => id.startsWith(`claude-${family}-`));
-  return newest ? settings.variable(`ANTHROPIC_DEFAULT_${family?.toUpperCase()}_MODEL`) || newest.id : name;
-}
-
 const counterFor = (model: string): Count => estimateFor(resolveModel(model).tokenizer);
 
 export const claudeCodeConfig: Resolver = {
   resolve(files, choice) {
     const opened = openProject(files);
     const { settings } = opened;
-    const [asked, modelSource] = chooseModel(
-      choice,
-      settings.variable('ANTHROPIC_MODEL') || textOf(settings.get('model')),
-      'default',
-    );
+    const [asked, modelSource] = chooseModel(choice, chosenModel(settings), 'default');
     const model = withoutAlias(asked, settings);
     const recordedModelWindow =
       /\[1m\]$/i.test(asked) && !settings.isOn('CLAUDE_CODE_DISABLE_1M_CONTEXT') ? LONG_WINDOW : null;
