@@ -1,3 +1,5 @@
+import zlib from 'node:zlib';
+
 import { describe, expect, test } from 'vitest';
 import { prose } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
@@ -133,17 +135,21 @@ test('a subagent is found from its parent, and is not listed as a session', () =
   expect(ctxtop(['sessions', '--json'], { home }).json.sessions.map((session) => session.id)).toEqual(['thread-a']);
 });
 
-test('archived sessions are found under CODEX_HOME, and a compressed one says why it cannot be opened', () => {
+test('archived sessions are found under CODEX_HOME', () => {
   const home = scratchFolder();
   const env = { CODEX_HOME: `${home}/own` };
   new CodexLog().turn().saveIn(home, { folder: 'own/archived_sessions' });
+  expect(ctxtop(['thread-a', '--json'], { home, env }).json.session.harness).toBe('codex');
+});
+
+test.skipIf(zlib.zstdCompressSync)('where Node has no zstd, a compressed rollout is listed with the reason', () => {
+  const home = scratchFolder();
   put(
-    `${home}/own/sessions/2026/01/01/rollout-2026-01-01T09-00-00-packed.jsonl.zst`,
+    `${home}/.codex/sessions/rollout-2026-01-01T09-00-00-packed.jsonl.zst`,
     Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 1, 2]),
   );
-  expect(ctxtop(['thread-a', '--json'], { home, env }).json.session.harness).toBe('codex');
-  expect(ctxtop(['sessions'], { home, env: { ...env, COLUMNS: '120' } }).stdout).toContain('Cannot be opened');
-  expect(ctxtop(['packed'], { home, env })).toMatchObject({ status: 1, stderr: expect.stringContaining('zstd -d') });
+  expect(ctxtop(['sessions'], { home, env: { COLUMNS: '120' } }).stdout).toContain('Cannot be opened');
+  expect(ctxtop(['packed'], { home })).toMatchObject({ status: 1, stderr: expect.stringContaining('zstd -d') });
 });
 
 describe('config', () => {

@@ -9,6 +9,7 @@ import { review } from '../src/commands/report/run.ts';
 import { reportLines } from '../src/commands/report/text.ts';
 import { statusJson } from '../src/commands/statusline/json.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
+import { hasConversation } from '../src/reading/conversation-test.ts';
 import { inputsFor } from '../src/reading/loaded-session.ts';
 import { foldByShortcut } from '../src/reading/present-fold.ts';
 import { NO_SURROUNDINGS } from '../src/reading/surroundings.ts';
@@ -73,7 +74,7 @@ async function expectOneAnswer(harness, log, path, home) {
   expect(
     rows.map(({ id, title, figures }) => ({ id, title: title(), ...figures, cache: figures.cacheAt(log.time).state })),
   ).toMatchObject(
-    tokens
+    tokens && hasConversation({ harness, key: path })
       ? [
           {
             id: session.id,

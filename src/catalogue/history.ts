@@ -119,7 +119,7 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
     ([a, first], [b, second]) => isSubagent(first) - isSubagent(second) || madeAt(a) - madeAt(b),
   );
   for (const [listed, entry] of oldestFirst) {
-    const { parentId, id: ownId, cwd } = entry.identity;
+    const { parentId, id: ownId, startedIn: cwd } = entry.identity;
     const id = parentId ?? ownId;
     const name = `${listed.harness.id} ${id}`;
     const session = sessions.get(name) ?? {

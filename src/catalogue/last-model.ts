@@ -1,15 +1,13 @@
 import type { Harness } from '../harnesses/harness.ts';
 import { cacheFolder, type Environment } from '../platform/environment.ts';
 import { FileCensus } from '../platform/file-census.ts';
-import { bestCandidate } from '../reading/choose-session.ts';
+import { bestWritten, candidatesIn } from '../reading/choose-session.ts';
 import { IndexFolder } from './index/index-folder.ts';
 import { refreshIfReadable } from './index/refresh.ts';
 
 /** The model of the working folder's last session. */
 export function lastModel(harness: Harness, environment: Environment): string | null {
-  const last = bestCandidate(
-    harness.survey(environment, new FileCensus()).candidates.filter(({ modifiedAt }) => modifiedAt),
-  );
+  const last = bestWritten(candidatesIn(harness, harness.survey(environment, new FileCensus())));
   const scanned =
     last && refreshIfReadable(new IndexFolder(cacheFolder(environment)), { harness, key: last.key }, 'calls');
   return scanned?.entry.standing.evidence.setup.model ?? null;

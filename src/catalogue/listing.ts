@@ -1,9 +1,8 @@
 import type { Harness, ListedKey, SessionRef } from '../harnesses/harness.ts';
-import type { Environment } from '../platform/environment.ts';
-import { isInside, realPath } from '../platform/files.ts';
-import { gitRootOf } from '../platform/repository.ts';
+import { realPath } from '../platform/files.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { Stamp } from '../sources/source.ts';
+import { homeRelative } from '../text/plain-text.ts';
 
 export interface Listed extends SessionRef, ListedKey {
   stamp: Stamp;
@@ -19,23 +18,19 @@ export interface Listing {
 /** Every transcript of every harness. One that has vanished since it was listed is counted. */
 export function listSessions({ harnesses, environment }: Invocation): Listing {
   const listing: Listing = { harnesses, sessions: [], unreadable: 0 };
+  const byState = new Map<string, Listed>();
   for (const harness of harnesses) {
     for (const { key, kind } of harness.list(environment, () => listing.unreadable++)) {
       const stamp = harness.sourceOf(key).stamp();
       if (!stamp) listing.unreadable++;
-      else if (stamp.size) listing.sessions.push({ harness, key, kind, stamp });
+      // Links to one file have one stamp, and the path with no link in it is kept.
+      else if (stamp.size && (!byState.has(stamp.token) || realPath(key) === key))
+        byState.set(stamp.token, { harness, key, kind, stamp });
     }
   }
-  listing.sessions.sort((a, b) => b.stamp.modifiedAt - a.stamp.modifiedAt);
+  listing.sessions = [...byState.values()].sort((a, b) => b.stamp.modifiedAt - a.stamp.modifiedAt);
   return listing;
 }
 
-/** Whether a session was started in this project: in its repository, or with none, in or above the working folder. */
-export function hereTest({ cwd, home }: Environment): (folder: string | null) => boolean {
-  const [here, realHome] = [realPath(cwd), realPath(home)];
-  const gitRoot = gitRootOf(here);
-  const root = gitRoot && !isInside(gitRoot, realHome) ? gitRoot : null;
-  return (folder) =>
-    folder !== null &&
-    (isInside(root ?? here, folder) || (!root && isInside(folder, here) && !isInside(folder, realHome)));
-}
+export const storesOf = ({ harnesses, environment }: Invocation): string[] =>
+  harnesses.flatMap((harness) => harness.stores(environment)).map((folder) => homeRelative(folder, environment.home));

@@ -1,6 +1,7 @@
 import type { Invocation } from '../reading/invocation.ts';
+import { hereTest } from './here-test.ts';
 import { SessionIndex, type UpdateOptions } from './index/session-index.ts';
-import { hereTest, listSessions } from './listing.ts';
+import { listSessions } from './listing.ts';
 import { countUnreadable, type SessionRow, sessionRows } from './session-rows.ts';
 
 export interface NewestRows {
@@ -17,16 +18,16 @@ export async function newestRows(
 ): Promise<NewestRows> {
   const listing = listSessions(invocation);
   const index = new SessionIndex(invocation.environment);
-  const isHere = hereTest(invocation.environment);
+  const isHere = hereTest(invocation);
   const { sessions } = listing;
   let [count, rows]: [number, SessionRow[]] = [0, []];
   // No session was active after it was last written, so older ones cannot make the list.
   while (count < sessions.length && (rows[limit - 1]?.lastActive ?? -1) < (sessions[count]?.stamp.modifiedAt ?? 0)) {
     count = Math.min(sessions.length, count * 2 || limit + 1);
     await index.update(sessions.slice(0, count), 'sizes', options);
-    rows = sessionRows(sessions, index, invocation)
-      .filter((row) => !isHereOnly || isHere(row.cwd))
-      .sort((a, b) => b.lastActive - a.lastActive);
+    rows = sessionRows(sessions, index, invocation, isHereOnly ? isHere : undefined).sort(
+      (a, b) => b.lastActive - a.lastActive,
+    );
   }
   const isCutShort = rows.length > limit || count < sessions.length;
   rows = rows.slice(0, limit);

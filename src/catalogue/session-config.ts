@@ -3,6 +3,7 @@ import type { StartupFile } from '../analysis/startup-files.ts';
 import type { ResolvedConfig } from '../config/config.ts';
 import { ConfigFiles } from '../config/config-files.ts';
 import type { ModelChoice } from '../config/resolver.ts';
+import { environmentOf } from '../harnesses/accounts.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { Invocation } from '../reading/invocation.ts';
@@ -12,16 +13,18 @@ import { lastModel } from './last-model.ts';
 export interface ConfigRequest extends Pick<ModelChoice, 'model' | 'profile' | 'countExactly'> {
   /** Where the client would start. */
   cwd: string;
+  /** The key of the session, which tells whose account it is. */
+  key?: string;
   /** The session that the config is for. It gives the model and its window, unless a model is named. */
   gauge?: Gauge | null;
 }
 
 export function resolveConfig(
   harness: Harness,
-  { cwd, gauge, model, profile, countExactly }: ConfigRequest,
+  { cwd, key = '', gauge, model, profile, countExactly }: ConfigRequest,
   invocation: Invocation,
 ): ResolvedConfig {
-  const environment = { ...invocation.environment, cwd };
+  const environment = { ...environmentOf(harness, invocation.environment, key), cwd };
   const choice: ModelChoice = {
     model: model ?? gauge?.moment.evidence.setup.model ?? undefined,
     lastModel: () => lastModel(harness, environment),
@@ -35,11 +38,14 @@ export function resolveConfig(
 }
 
 /** The instruction files inside a session's unrecorded start-up payload, if they have not changed since it began. */
-export function startupFilesOf({ session, harness }: LoadedSession, environment: Environment): StartupFile[] {
+export function startupFilesOf({ session, harness, source }: LoadedSession, environment: Environment): StartupFile[] {
   const [first] = session.requests;
   if (!first || !session.cwd) return [];
   const entries =
-    harness.config.unrecordedMemory?.(new ConfigFiles({ ...environment, cwd: session.cwd }), first.model) ?? [];
+    harness.config.unrecordedMemory?.(
+      new ConfigFiles({ ...environmentOf(harness, environment, source.key), cwd: session.cwd }),
+      first.model,
+    ) ?? [];
   return entries
     .filter(({ loading, modifiedAt = Infinity }) => loading === 'always' && modifiedAt < first.sentAt)
     .map(({ name, path, tokens }) => ({ label: name, path, tokens: tokens ?? 0 }));

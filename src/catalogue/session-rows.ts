@@ -43,23 +43,29 @@ function billOf(entries: readonly IndexEntry[], pricing: Pricing): Bill {
 const titles = new WeakMap<IndexEntry, () => string>();
 
 /** A row for each of these that has a conversation of its own, as far as the index has them, with today's settings. */
-export function sessionRows(sessions: readonly Listed[], index: SessionIndex, invocation: Invocation): SessionRow[] {
+export function sessionRows(
+  sessions: readonly Listed[],
+  index: SessionIndex,
+  invocation: Invocation,
+  isWanted?: (entry: IndexEntry) => boolean,
+): SessionRow[] {
   const rulesOf = rulesReader(invocation);
   const subagents = once(() => {
     const entries = sessions.flatMap((session) => (session.kind !== 'superseded' && index.get(session)) || []);
     return new Map(groupBy(entries, (entry) => entry.identity.parentId));
   });
-  return sessions.flatMap((session): SessionRow[] => {
+  const rows = sessions.flatMap((session): SessionRow[] => {
     const { harness, key, kind, stamp } = session;
     if (kind !== 'session') return [];
     const unsupported = harness.unsupported?.(key);
-    if (unsupported) {
+    if (unsupported && !isWanted) {
       const [title, time] = [() => `Cannot be opened: ${unsupported.reason}`, stamp.modifiedAt];
       return [{ id: unsupported.id, key, harness, cwd: null, title, startedAt: time, lastActive: time, figures: null }];
     }
     const entry = index.get(session);
-    const gauge = entry && !entry.identity.parentId ? gaugeOf(session, entry, rulesOf(session, entry)) : null;
-    if (!entry || !gauge?.tokens) return [];
+    if (!entry?.isConversation || isWanted?.(entry) === false) return [];
+    const gauge = gaugeOf(session, entry, rulesOf(session, entry));
+    if (!gauge?.tokens) return [];
     const { id, cwd } = entry.identity;
     const { tokens, isMeasured, window, isAssumed, zone, fadingFrom, dumbFrom } = gauge;
     const title = titles.get(entry) ?? once(() => readTitle(session, entry));
@@ -78,6 +84,10 @@ export function sessionRows(sessions: readonly Listed[], index: SessionIndex, in
     };
     return [{ id, key, harness, cwd, title, startedAt: entry.startedAt, lastActive: entry.lastActive, figures }];
   });
+  // A session that was copied or moved is shown where it went on.
+  const latestLast = rows.toReversed().sort((a, b) => a.lastActive - b.lastActive);
+  const kept = new Set(new Map(latestLast.map((row) => [`${row.harness.id} ${row.id}`, row])).values());
+  return rows.filter((row) => kept.has(row));
 }
 
 /** One that cannot be opened for a known reason has a row, and is not counted. */

@@ -87,6 +87,8 @@ export interface Harness {
   policies(environment: Environment): (session: SessionPlace) => Policy;
   config: Resolver;
   survey(environment: Environment, census: FileCensus): Survey;
+  /** The folders in which `list` looks. */
+  stores(environment: Environment): string[];
   /** Every transcript, in any project. `onFault` hears of each folder that cannot be read. */
   list(environment: Environment, onFault: () => void): ListedKey[];
   subagentsOf(session: SessionPlace): SubagentKey[];

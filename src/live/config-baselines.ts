@@ -32,7 +32,11 @@ export const isOnThisMachine = ({ shown, isDemo }: State, invocation: Invocation
 
 export function resolveFor(shown: Shown | null, invocation: Invocation): ResolvedConfig {
   const harness = shown?.harness ?? (invocation.harnesses[0] as Harness);
-  return resolveConfig(harness, { cwd: folderOf(shown, invocation), gauge: shown?.context }, invocation);
+  return resolveConfig(
+    harness,
+    { cwd: folderOf(shown, invocation), key: shown?.source.key, gauge: shown?.context },
+    invocation,
+  );
 }
 
 /** The config as the session loaded it, as near as ctxtop saw. It is taken afresh after each compaction. */

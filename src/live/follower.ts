@@ -3,7 +3,14 @@ import type { Candidate, Harness, Survey } from '../harnesses/harness.ts';
 import { FileCensus } from '../platform/file-census.ts';
 import { realPath } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';
-import { chooseSession, type Following, otherLiveSessions, processOf } from '../reading/choose-session.ts';
+import type { Surveyed } from '../reading/choose-session.ts';
+import {
+  candidatesIn,
+  chooseSession,
+  type Following,
+  otherLiveSessions,
+  processOf,
+} from '../reading/choose-session.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { Transcript } from '../reading/transcript.ts';
 import { tick } from './clock.ts';
@@ -107,7 +114,7 @@ export class Follower implements Feed {
     for (const harness of harnesses)
       this.#surveys.set(harness, harness.survey(this.#invocation.environment, this.#census));
     const surveys = [...this.#surveys.values()];
-    const candidates = surveys.flatMap((survey) => survey.candidates);
+    const candidates = [...this.#surveys].flatMap(([harness, survey]) => candidatesIn(harness, survey));
     const folders = surveys.flatMap((survey) => survey.folders);
     const own = this.#isPinned ? this.#findPinned(candidates) : this.#follow(candidates);
     const key = this.#monitor?.transcript.source.key;
@@ -141,7 +148,7 @@ export class Follower implements Feed {
     return candidates.find((candidate) => candidate.process && realPath(candidate.key) === key);
   }
 
-  #follow(candidates: readonly Candidate[]): Candidate | undefined {
+  #follow(candidates: readonly Surveyed[]): Candidate | undefined {
     const earlier = this.#following;
     const chosen = chooseSession(candidates, earlier);
     if (!chosen) return undefined;

@@ -26,7 +26,7 @@ export class Itemising {
   readonly apply = (event: ScanEvent, subagentId?: string): void => {
     const own = this.#windows.get(subagentId) ?? { itemiser: this.#harness.createItemiser(), cwd: '' };
     this.#windows.set(subagentId, own);
-    if (event.type === 'identity') own.cwd = event.cwd ?? own.cwd;
+    if (event.type === 'identity') own.cwd = event.movedTo ?? event.cwd ?? own.cwd;
     else if (event.type === 'content') this.#itemise(event, own.itemiser, own.cwd, subagentId);
     else if (event.type === 'request' && event.request.change) this.#quote(event.request.change, own.itemiser);
     this.#emit(event, subagentId);

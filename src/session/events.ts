@@ -153,7 +153,7 @@ export interface CompactionEvent {
 
 /** What a scanner finds. None of it needs an item, or the text of a bulky record. */
 export type ScanEvent =
-  | { type: 'identity'; id?: string; cwd?: string; parentId?: string }
+  | { type: 'identity'; id?: string; cwd?: string; movedTo?: string; parentId?: string }
   /** The session builds on records that cannot be found, and may be found later. */
   | { type: 'gap' }
   | { type: 'title'; title: string; place: RecordPlace }

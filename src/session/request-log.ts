@@ -7,6 +7,8 @@ import { evidenceIn, newProof, notePrompt, noteSetup, type WindowProof } from '.
 export interface Identity {
   id: string;
   cwd: string | null;
+  /** The same, unless it has moved. */
+  startedIn: string | null;
   /** Set for a subagent. */
   parentId: string | null;
   titleAt: RecordPlace | null;
@@ -50,6 +52,8 @@ export interface LogState<R extends LoggedRequest = LoggedRequest> {
   isInterrupted: boolean;
   trigger: string;
   hasContent: boolean;
+  /** There has been a prompt or a request. */
+  hasBegun: boolean;
   lastContentAt: number;
 }
 
@@ -57,7 +61,7 @@ const START = { request: null, change: null, opensTurn: false };
 const TURNS_KEPT = 9;
 
 export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> => ({
-  identity: { id, cwd: null, parentId: null, titleAt: null },
+  identity: { id, cwd: null, startedIn: null, parentId: null, titleAt: null },
   requests: [],
   sideCalls: [],
   head: START,
@@ -69,6 +73,7 @@ export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> =>
   isInterrupted: false,
   trigger: '',
   hasContent: false,
+  hasBegun: false,
   lastContentAt: 0,
 });
 
@@ -90,7 +95,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       case 'content':
         state.hasContent = true;
         state.lastContentAt = event.time;
-        if (event.opensTurn) state.head = { ...head, opensTurn: true };
+        if (event.opensTurn) [state.head, state.hasBegun] = [{ ...head, opensTurn: true }, true];
         break;
       case 'mark':
         if (state.marks.at(-1)?.head !== head) state.marks.push({ id: event.id, head });
@@ -109,7 +114,8 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
         break;
       case 'identity':
         identity.id = event.id ?? identity.id;
-        identity.cwd = event.cwd ?? identity.cwd;
+        identity.startedIn ??= event.cwd ?? null;
+        identity.cwd = event.movedTo ?? identity.cwd ?? identity.startedIn;
         identity.parentId = event.parentId ?? identity.parentId;
         break;
       case 'title':
@@ -175,6 +181,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
     const { state } = this;
     const request = this.#complete(this.#describe(facts, state.head, state.requests.at(-1)));
     state.requests.push(request);
+    state.hasBegun = true;
     state.head = { request, change: null, opensTurn: false };
     state.sendingSince = null;
     state.compactedAt = null;
@@ -253,6 +260,9 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
     request.diagnosis = response.diagnosis ?? request.diagnosis;
   }
 }
+
+/** Clients also leave stubs, snapshots and empty files, and a subagent's is part of its parent's. */
+export const isConversation = ({ hasBegun, identity }: LogState): boolean => hasBegun && identity.parentId === null;
 
 /** A copy with only the latest requests, and those that they continue. It cannot be rewound past its last mark. */
 export function latestOfLog(state: LogState, count: number): LogState {

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import * as v from 'valibot';
 import { pricesFrom } from '../models/prices.ts';
 import { parseCommentedJson } from '../text/commented-json.ts';
@@ -52,6 +53,12 @@ const modelId = v.pipe(
   ),
 );
 
+const FOLDER_MESSAGE = 'must be a whole path, or one that starts with ~/';
+const folder = v.pipe(
+  v.string(FOLDER_MESSAGE),
+  v.check((path) => isAbsolute(path) || /^~[\\/]/.test(path), FOLDER_MESSAGE),
+);
+
 const schema = object({
   version: v.optional(v.literal(1, 'must be 1: this file may be from a newer ctxtop')),
   ...limits,
@@ -59,6 +66,7 @@ const schema = object({
   bell: flag,
   notify: flag,
   title: flag,
+  folders: v.optional(v.pipe(anObject, v.record(v.string(), v.array(folder, 'must be a list of folders')))),
   models: v.optional(v.pipe(anObject, v.record(modelId, object({ ...limits, prices: v.optional(prices) })))),
 });
 

@@ -1,5 +1,6 @@
 import { readSync } from 'node:fs';
 import { decode, orElse, withFile } from '../platform/files.ts';
+import { compressedLines, isCompressed } from './compressed-lines.ts';
 import { jsonDocument } from './json-document.ts';
 import { jsonLines } from './json-lines.ts';
 import type { Source } from './source.ts';
@@ -9,8 +10,9 @@ function startOf(descriptor: number): string {
   return decode(bytes.subarray(0, readSync(descriptor, bytes))).trimStart();
 }
 
-/** A file of either kind. A document's first line is a lone brace; where too little is there yet, the name decides. */
+/** A file of any kind. A document's first line is a lone brace; where too little is there yet, the name decides. */
 export function jsonFile(path: string): Source {
+  if (isCompressed(path)) return compressedLines(path);
   const start = orElse(() => withFile(path, startOf), '');
   const isDocument = /^\{?\s*$/.test(start) ? path.endsWith('.json') : /^\{\s*\n/.test(start);
   return (isDocument ? jsonDocument : jsonLines)(path);

@@ -42,4 +42,7 @@ export const homeRelative = (path: string, home: string): string =>
 
 /** As `homeRelative`, but from the working folder where it lies in it. */
 export const nearPath = (path: string, cwd: string, home: string): string =>
-  homeRelative(path.replace(`${cwd}/`, ''), home);
+  homeRelative(
+    cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path,
+    home,
+  );

@@ -19,6 +19,7 @@ export interface IndexEntry {
   /** The keys of the other sources that it was read from. */
   buildsOn: string[];
   identity: Identity;
+  isConversation: boolean;
   standing: Standing;
   startedAt: number;
   lastActive: number;

@@ -6,7 +6,7 @@ import type { Harness } from '../../harnesses/harness.ts';
 import { provisionalId, Reading } from '../../reading/reading.ts';
 import type { ContentEvent, ScanEvent } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
-import { type LogState, latestOfLog, newLogState, RequestLog } from '../../session/request-log.ts';
+import { isConversation, type LogState, latestOfLog, newLogState, RequestLog } from '../../session/request-log.ts';
 import { evidenceIn } from '../../session/window-proof.ts';
 import type { Source, Stamp } from '../../sources/source.ts';
 import { RowWriter } from './calls.ts';
@@ -100,6 +100,7 @@ class Scan {
         size: stamp.size,
         buildsOn: [...this.#buildsOn],
         identity: state.identity,
+        isConversation: isConversation(state),
         standing: { ...standing, request: alone(request), latest: alone(latest) },
         startedAt: earlier?.startedAt || (state.requests[0]?.sentAt ?? 0),
         lastActive:

@@ -45,6 +45,7 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
   const counts = new TokenCounts(environment);
   const request = {
     cwd: environment.cwd,
+    key: loaded?.source.key,
     gauge: context,
     model: options.model,
     profile: options.profile,

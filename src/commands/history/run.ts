@@ -1,7 +1,8 @@
+import { hereTest } from '../../catalogue/here-test.ts';
 import { type History, tallyHistory } from '../../catalogue/history.ts';
 import type { IndexEntry } from '../../catalogue/index/entry.ts';
 import { SessionIndex } from '../../catalogue/index/session-index.ts';
-import { hereTest, type Listed, listSessions } from '../../catalogue/listing.ts';
+import { type Listed, listSessions, storesOf } from '../../catalogue/listing.ts';
 import type { Invocation } from '../../reading/invocation.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printJson, printLines } from '../shared/output.ts';
@@ -24,10 +25,10 @@ export async function readHistory(
   const index = new SessionIndex(invocation.environment);
   await index.update(sessions, 'calls', { onProgress });
   index.sweep(listing);
-  const isHere = hereTest(invocation.environment);
+  const isHere = hereTest(invocation);
   const entries = sessions.flatMap((session): [Listed, IndexEntry][] => {
     const entry = index.get(session);
-    return entry && (!here || isHere(entry.identity.cwd)) ? [[session, entry]] : [];
+    return entry && (!here || isHere(entry)) ? [[session, entry]] : [];
   });
   const unreadable = listing.unreadable + sessions.filter((session) => index.isUnreadable(session)).length;
   return [tallyHistory(entries, since, invocation), unreadable];
@@ -38,5 +39,11 @@ export async function history(options: HistoryOptions): Promise<void> {
   const [found, unreadable] = await readHistory(invocation, options, progressBar(invocation.look));
   if (options.json) printJson(historyJson(found, unreadable));
   else
-    printLines(historyLines({ ...found, unreadable, home: invocation.environment.home }, pageWidth()), invocation.look);
+    printLines(
+      historyLines(
+        { ...found, unreadable, stores: storesOf(invocation), home: invocation.environment.home },
+        pageWidth(),
+      ),
+      invocation.look,
+    );
 }

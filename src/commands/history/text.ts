@@ -12,6 +12,7 @@ import { homeRelative } from '../../text/plain-text.ts';
 export interface HistoryPage extends History {
   unreadable: number;
   home: string;
+  stores: readonly string[];
 }
 
 const LISTED = { days: 31, projects: 10, sessions: 5 };
@@ -94,7 +95,7 @@ function causeTable({ causes, totals }: History, width: number): Line[] {
 export function historyLines(page: HistoryPage, width: number): Line[] {
   const { totals, days, projects, sessions, unreadable, home } = page;
   const unread = unreadable ? ` ${plural(unreadable, 'file')} could not be read.` : '';
-  if (!totals.requests) return prose(`No requests were found.${unread}`, width);
+  if (!totals.requests) return prose(`No requests were found in ${page.stores.join(', ')}.${unread}`, width);
   const some = (count: number, all: number, words: string) => (all > count ? `the ${words} ${count} of ${all}` : '');
   const worst = sessions
     .slice(0, LISTED.sessions)

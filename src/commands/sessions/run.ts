@@ -1,3 +1,4 @@
+import { storesOf } from '../../catalogue/listing.ts';
 import { newestRows } from '../../catalogue/newest-rows.ts';
 import { runningSessions } from '../../reading/invocation.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
@@ -20,5 +21,9 @@ export async function sessions(options: SessionsOptions): Promise<void> {
   const found = await newestRows(invocation, { limit, isHereOnly }, { onProgress: progressBar(invocation.look) });
   const [running, now] = [runningSessions(invocation), Date.now()];
   if (options.json) printJson(sessionsJson(found, running, now));
-  else printLines(sessionsLines({ ...found, running, now, isHereOnly }, pageWidth()), invocation.look);
+  else
+    printLines(
+      sessionsLines({ ...found, running, now, isHereOnly, stores: storesOf(invocation) }, pageWidth()),
+      invocation.look,
+    );
 }

@@ -9,14 +9,16 @@ export interface SessionsPage extends NewestRows {
   running: RunningSessions;
   now: number;
   isHereOnly: boolean;
+  stores: readonly string[];
 }
 
 export function sessionsLines(
-  { rows, isCutShort, unreadable, running, now, isHereOnly }: SessionsPage,
+  { rows, isCutShort, unreadable, running, now, isHereOnly, stores }: SessionsPage,
   width: number,
 ): Line[] {
   const notes = [
-    !rows.length && `No sessions ${isHereOnly ? 'in this project' : 'were found'}.`,
+    !rows.length &&
+      `No sessions ${isHereOnly ? 'of this project ' : ''}were found in ${stores.join(', ')}. The "folders" setting adds other places.`,
     isCutShort && `These are the newest ${rows.length}; --limit shows more.`,
     unreadable > 0 && `${plural(unreadable, 'file')} could not be read.`,
   ];

@@ -3,7 +3,8 @@ import type { SessionRef } from '../../harnesses/harness.ts';
 import { Failure } from '../../platform/failure.ts';
 import { FileCensus } from '../../platform/file-census.ts';
 import { statIfAny } from '../../platform/files.ts';
-import { bestCandidate } from '../../reading/choose-session.ts';
+import { bestWritten, candidatesIn } from '../../reading/choose-session.ts';
+import { hasConversation } from '../../reading/conversation-test.ts';
 import type { Invocation } from '../../reading/invocation.ts';
 import { jsonFile } from '../../sources/json-file.ts';
 import type { Source } from '../../sources/source.ts';
@@ -20,7 +21,10 @@ export function findNamedSession(name: string, { environment, harnesses }: Invoc
   const exact = matches.filter((match) => match.id === name);
   const [first, ...others] = exact.length ? exact : matches;
   if (!first) throw new Failure(`no file or session named ${name}`);
-  if (others.every((other) => other.id === first.id)) return first.harness.sourceOf(first.key);
+  if (others.every((other) => other.id === first.id)) {
+    const { harness, key } = (others.length && [first, ...others].find(hasConversation)) || first;
+    return harness.sourceOf(key);
+  }
   const listed = matches.slice(0, MATCHES_LISTED).map((match) => match.id);
   throw new Failure(
     `${name} matches ${matches.length} sessions: ${listed.join(', ')}${matches.length > listed.length ? ', …' : ''}`,
@@ -30,11 +34,8 @@ export function findNamedSession(name: string, { environment, harnesses }: Invoc
 /** The working folder's session among those that have written something, and where it was looked for. */
 export function surveyFolder({ environment, harnesses }: Invocation): { best?: SessionRef; places: string[] } {
   const surveys = harnesses.map((harness) => ({ harness, ...harness.survey(environment, new FileCensus()) }));
-  const candidates = surveys.flatMap(({ harness, candidates }) =>
-    candidates.map((candidate) => ({ ...candidate, harness })),
-  );
   return {
-    best: bestCandidate(candidates.filter((candidate) => candidate.modifiedAt)),
+    best: bestWritten(surveys.flatMap((survey) => candidatesIn(survey.harness, survey))),
     places: surveys.flatMap((survey) => survey.folders.slice(0, 1)),
   };
 }

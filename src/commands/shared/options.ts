@@ -1,6 +1,7 @@
+import { resolve } from 'node:path';
 import type { ModelPreferences } from '../../analysis/preferences.ts';
 import { HARNESSES } from '../../harnesses/registry.ts';
-import { currentEnvironment } from '../../platform/environment.ts';
+import { currentEnvironment, settingsPath } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
 import type { Invocation } from '../../reading/invocation.ts';
 import { type Look, wantsColor } from '../../render/primitives/theme.ts';
@@ -16,14 +17,22 @@ export interface CommonOptions extends ModelPreferences {
   json?: boolean;
 }
 
+const HARNESS_IDS = HARNESSES.map(({ id }) => id).join(', ');
+
 /** Joins the flags, the settings file and the environment into what a command works with. */
 export async function prepare(options: CommonOptions): Promise<Invocation & { look: Look; file: SettingsFile }> {
   const environment = currentEnvironment();
   const harnesses = HARNESSES.filter(
     ({ id }) => !options.harness || id === options.harness || id.startsWith(`${options.harness}-`),
   );
-  if (!harnesses.length) throw new Failure(`--harness must be one of: ${HARNESSES.map(({ id }) => id).join(', ')}`, 2);
+  if (!harnesses.length) throw new Failure(`--harness must be one of: ${HARNESS_IDS}`, 2);
   const file = await loadSettings(environment);
+  const folders = Object.entries(file.folders ?? {}).map(([id, paths]) => {
+    if (!HARNESSES.some((harness) => harness.id === id))
+      throw new Failure(`${settingsPath(environment)}: folders.${id} is not one of: ${HARNESS_IDS}`);
+    return [id, paths.map((path) => resolve(path.replace(/^~/, () => environment.home)))];
+  });
+  environment.folders = Object.fromEntries(folders);
   const look = {
     hasColor: wantsColor(environment.variables, process.stdout.isTTY === true),
     isAscii: options.ascii ?? file.ascii ?? false,

@@ -7,11 +7,12 @@ import { jsonLines } from '../../sources/json-lines.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import type { Candidate, FoundSession, ListedKey, Survey } from '../harness.ts';
 import { NEWEST_SURVEYED, projectFolders } from '../shared/project-folders.ts';
-import { projectKey, projectsFolder, registryFolder } from './paths.ts';
+import { desktopFolder, projectKey, projectsFolder, registryFolder } from './paths.ts';
 import { readRegistry } from './running-sessions.ts';
 import { isAgentFile, SIDE_CALLS_FILE } from './subagent-files.ts';
 
 const EXTENSION = '.jsonl';
+const WORKTREES = join(sep, '.claude', 'worktrees', sep);
 const HEAD_BYTES = 1 << 16;
 
 function sessionFile(path: string, modifiedAt = statIfAny(path)?.mtimeMs ?? 0): FoundSession {
@@ -43,8 +44,23 @@ function isNamesake(path: string, folder: string): boolean {
   return cwd !== folder.normalize() && projectKey(cwd) === projectKey(folder.normalize());
 }
 
+export const stores = (environment: Environment): string[] =>
+  environment.dataFolder ? [projectsFolder(environment)] : [projectsFolder(environment), desktopFolder(environment)];
+
 export function list(environment: Environment, onFault?: () => void): ListedKey[] {
-  const root = projectsFolder(environment);
+  const [own = '', ...desktop] = stores(environment);
+  const inside = (folder: string) => namesIn(folder).map((name) => join(folder, name));
+  const apps = desktop
+    .flatMap(inside)
+    .flatMap(inside)
+    .flatMap(inside)
+    .filter((folder) => basename(folder).startsWith('local_'));
+  return [own, ...apps.map((folder) => join(folder, '.claude', 'projects'))].flatMap((root) =>
+    listUnder(root, onFault),
+  );
+}
+
+function listUnder(root: string, onFault?: () => void): ListedKey[] {
   return filesUnder(root, (name) => name.endsWith(EXTENSION) || name === SIDE_CALLS_FILE, 5, onFault).flatMap(
     (key): ListedKey[] => {
       const names = key.slice(root.length + 1).split(sep);
@@ -90,15 +106,22 @@ export function survey(environment: Environment, census: FileCensus): Survey {
       process,
       isContinuation: () => opensWithClear(file.key),
     });
-  searched.forEach((project, distance) => {
+  const names = namesIn(root);
+  // The client's own worktrees count as the repository, and their transcripts outlast them.
+  const places = [...searched].flatMap(([project, distance]) => {
+    const start = projectKey(project + WORKTREES);
+    const worktrees = names.filter((name) => name.startsWith(start)).map((name) => join(root, name));
+    return [folderFor(project), ...worktrees].map((folder) => ({ folder, project, distance }));
+  });
+  for (const { folder, project, distance } of places) {
     const files = census
-      .newestUnder(folderFor(project), isSessionFile, 0)
+      .newestUnder(folder, isSessionFile, 0)
       .slice(0, NEWEST_SURVEYED)
       .map(({ path, modifiedAt }) => sessionFile(path, modifiedAt));
     // Only the newest can be chosen afresh, so older namesakes need not be opened.
     const newest = files.findIndex((file) => !isNamesake(file.key, project));
     for (const file of newest < 0 ? [] : files.slice(newest)) if (!candidates.has(file.key)) add(file, distance, null);
-  });
+  }
   for (const { sessionId, cwd, process } of readRegistry(environment)) {
     if (process === 'ended') {
       const candidate = candidates.get(join(folderFor(cwd), sessionId + EXTENSION));
@@ -106,11 +129,12 @@ export function survey(environment: Environment, census: FileCensus): Survey {
       continue;
     }
     const project = realPath(cwd);
-    const distance = projects.indexOf(project);
-    add(sessionFile(locate(root, folderFor(project), sessionId)), distance < 0 ? Infinity : distance, process);
+    const distances = [project, project.split(WORKTREES)[0] ?? ''].map((folder) => projects.get(folder) ?? Infinity);
+    add(sessionFile(locate(root, folderFor(project), sessionId)), Math.min(...distances), process);
   }
   return {
     candidates: [...candidates.values()],
-    folders: [...new Set([...searched.map(folderFor), registryFolder(environment)])],
+    folders: [...new Set([...[...searched.keys()].map(folderFor), registryFolder(environment)])],
+    alsoWatched: places.map(({ folder }) => folder),
   };
 }

@@ -53,6 +53,8 @@ export class IdentityTracker {
   }
 
   sawRecord(type: string, record: Fields, position: number): void {
+    if (type === 'relocated' && textOf(record.relocatedCwd))
+      this.#emit({ type: 'identity', movedTo: withoutControls(textOf(record.relocatedCwd)) });
     const key = TITLE_KEYS.get(type);
     if (key) this.#setTitle(type, textOf(record[key]), position);
   }

@@ -3,7 +3,7 @@ import { textOf } from '../../text/json-values.ts';
 import type { Harness } from '../harness.ts';
 import { createAbridger } from './abridge.ts';
 import { claudeCodeConfig } from './config/index.ts';
-import { findById, list, survey } from './discovery.ts';
+import { findById, list, stores, survey } from './discovery.ts';
 import { ClaudeCodeItemiser } from './itemiser.ts';
 import { CACHE_RULE, policies } from './policy.ts';
 import { readRegistry } from './running-sessions.ts';
@@ -30,6 +30,7 @@ export const claudeCode: Harness = {
   config: claudeCodeConfig,
   survey,
   findById,
+  stores,
   list,
   subagentsOf,
   sideCallsOf,

@@ -1,25 +1,19 @@
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
 import type { FileCensus } from '../../platform/file-census.ts';
-import { namesIn, orElse, realPath, statIfAny } from '../../platform/files.ts';
-import { jsonLines } from '../../sources/json-lines.ts';
+import { realPath, statIfAny } from '../../platform/files.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
-import type {
-  Candidate,
-  ClientProcess,
-  FoundSession,
-  ListedKey,
-  SessionPlace,
-  SubagentKey,
-  Survey,
-} from '../harness.ts';
+import type { Candidate, FoundSession, ListedKey, SessionPlace, SubagentKey, Survey } from '../harness.ts';
 import { projectFolders } from '../shared/project-folders.ts';
-import { codexHome, isRollout, rolloutsIn, rolloutsNear, threadIdOf } from './paths.ts';
+import { locksFolder, running } from './locks.ts';
+import { codexHome, isRollout, rolloutSource, rolloutsIn, rolloutsNear, threadIdOf } from './paths.ts';
 import { parentOf } from './thread.ts';
 
 /** Rollouts are not filed by project, so finding one costs a read of each newer one. */
 const MOST_SEARCHED = 500;
+
+/** The newest may have no conversation yet. */
+const ENOUGH_CANDIDATES = 4;
 
 interface Head {
   cwd: string;
@@ -30,7 +24,7 @@ interface Head {
 const heads = new Map<string, Head>();
 
 function headOf(path: string): Head | undefined {
-  const meta = heads.has(path) ? undefined : jsonLines(path).recordAt(0)?.payload;
+  const meta = heads.has(path) ? undefined : rolloutSource(path).recordAt(0)?.payload;
   if (meta) heads.set(path, { cwd: realPath(textOf(fieldsOf(meta).cwd)), parentId: parentOf(fieldsOf(meta)) });
   return heads.get(path);
 }
@@ -44,13 +38,17 @@ const sessionFile = (path: string, modifiedAt = statIfAny(path)?.mtimeMs ?? 0): 
 /** A revert leaves the old file behind under the same id. The time in the name tells which came later. */
 function withoutSuperseded(paths: readonly string[]): string[] {
   const latest = new Map<string, string>();
+  // An unpacked copy beats the compressed one.
+  const order = (path: string) => basename(path).replace(/l\.zst$/, '');
   for (const path of paths) {
     const id = threadIdOf(path);
     const other = latest.get(id);
-    if (!other || basename(other) < basename(path)) latest.set(id, path);
+    if (!other || order(other) < order(path)) latest.set(id, path);
   }
   return [...latest.values()];
 }
+
+export const stores = (environment: Environment): string[] => [join(codexHome(environment), 'sessions')];
 
 export function list(environment: Environment, onFault?: () => void): ListedKey[] {
   const paths = rolloutsIn(codexHome(environment), undefined, onFault);
@@ -62,22 +60,6 @@ export const findById = (environment: Environment, idStart: string): FoundSessio
   list(environment)
     .filter(({ key, kind }) => kind === 'session' && threadIdOf(key).startsWith(idStart))
     .map(({ key }) => sessionFile(key));
-
-const locksFolder = (environment: Environment) => join(codexHome(environment), 'thread-writer-locks');
-
-/** Current clients hold a lock file for each open thread. Linux can tell it from one that a killed client left. */
-export function running(environment: Environment): [string, ClientProcess][] {
-  const folder = locksFolder(environment);
-  const names = namesIn(folder).filter((name) => /^[\w-]+\.lock$/.test(name));
-  const held =
-    names.length && process.platform === 'linux' ? orElse(() => readFileSync('/proc/locks', 'latin1'), null) : null;
-  return names.flatMap((name) => {
-    const stats = statIfAny(join(folder, name));
-    if (!stats || (held !== null && !held.includes(`:${stats.ino} `))) return [];
-    const id = basename(name, '.lock');
-    return [[id, { key: id, startedAt: stats.mtimeMs, isBackground: false }]];
-  });
-}
 
 export function survey(environment: Environment, census: FileCensus): Survey {
   const home = codexHome(environment);
@@ -96,11 +78,11 @@ export function survey(environment: Environment, census: FileCensus): Survey {
   const candidates: Candidate[] = [];
   for (const file of files) {
     const process = processes.get(file.id) ?? null;
-    // Past the newest one here, only those that were already seen or are running can matter.
-    const isWorthReading = process !== null || heads.has(file.key) || !candidates.length;
+    // Past the newest few here, only those that were already seen or are running can matter.
+    const isWorthReading = process !== null || heads.has(file.key) || candidates.length < ENOUGH_CANDIDATES;
     const head = isWorthReading ? headOf(file.key) : undefined;
-    const distance = head && !head.parentId ? (process ? all : searched).indexOf(head.cwd) : -1;
-    if (distance >= 0)
+    const distance = head && !head.parentId ? (process ? all : searched).get(head.cwd) : undefined;
+    if (distance !== undefined)
       candidates.push({
         ...file,
         harnessId: 'codex',

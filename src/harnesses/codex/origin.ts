@@ -1,8 +1,7 @@
 import { orElse } from '../../platform/files.ts';
-import { jsonLines } from '../../sources/json-lines.ts';
 import { countOf, type Fields, fieldsOf } from '../../text/json-values.ts';
 import { abridge } from './abridge.ts';
-import { rolloutsNear, threadIdOf } from './paths.ts';
+import { rolloutSource, rolloutsNear, threadIdOf } from './paths.ts';
 
 /** A copied usage has a new time and may stand under another turn, so only its figures show whose it is. */
 export const figuresOf = (usage: Fields): string =>
@@ -17,6 +16,6 @@ export function figuresOfThread(threadId: string, near: string): Set<string> {
       figures.add(figuresOf(fieldsOf(usage ?? fieldsOf(info).last_token_usage)));
   };
   for (const path of rolloutsNear(near).filter((other) => other !== near && threadIdOf(other) === threadId))
-    orElse(() => jsonLines(path).open().read(add, { abridge }), null);
+    orElse(() => rolloutSource(path).open().read(add, { abridge }), null);
   return figures;
 }

@@ -1,11 +1,14 @@
 import { basename, join, resolve } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
 import { ancestorsOf, filesUnder } from '../../platform/files.ts';
+import { compressedLines, isCompressed } from '../../sources/compressed-lines.ts';
+import { jsonLines } from '../../sources/json-lines.ts';
+import type { Source } from '../../sources/source.ts';
 
 const STORES = ['sessions', 'archived_sessions'];
 
-export const codexHome = ({ home, cwd, variables }: Environment): string =>
-  variables.CODEX_HOME ? resolve(cwd, variables.CODEX_HOME) : join(home, '.codex');
+export const codexHome = ({ home, cwd, variables, dataFolder }: Environment): string =>
+  dataFolder ?? (variables.CODEX_HOME ? resolve(cwd, variables.CODEX_HOME) : join(home, '.codex'));
 
 export const isRollout = (name: string) => /^rollout-.*\.jsonl(\.zst)?$/.test(name);
 
@@ -22,3 +25,5 @@ export function rolloutsNear(path: string): string[] {
   const store = [folder, ...above.slice(0, 3)].find((candidate) => STORES.includes(basename(candidate)));
   return store ? rolloutsIn(join(store, '..')) : filesUnder(folder, isRollout, 0);
 }
+
+export const rolloutSource = (path: string): Source => (isCompressed(path) ? compressedLines : jsonLines)(path);

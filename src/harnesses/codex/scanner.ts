@@ -3,7 +3,6 @@ import { TARIFF } from '../../models/tariff.ts';
 import { orElse } from '../../platform/files.ts';
 import type { ContentEvent, Emit, Setup } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
-import { jsonLines } from '../../sources/json-lines.ts';
 import type { Source } from '../../sources/source.ts';
 import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, listOf, textOf, timeOf } from '../../text/json-values.ts';
@@ -12,7 +11,7 @@ import type { Scanner } from '../harness.ts';
 import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
 import { isFromModel, promptIn } from './item-parts.ts';
 import { figuresOf, figuresOfThread } from './origin.ts';
-import { rolloutsNear, threadIdOf } from './paths.ts';
+import { rolloutSource, rolloutsNear, threadIdOf } from './paths.ts';
 import type { Known } from './responses.ts';
 import { type ResponseState, Responses } from './responses.ts';
 import { parentOf, spawnedIn, subagentTitle } from './thread.ts';
@@ -141,7 +140,7 @@ export class CodexScanner implements Scanner {
   #readBase({ thread_id, end_ordinal_exclusive, end_byte_offset }: Fields, ownId: string): void {
     const path = this.#source?.key;
     const isBase = (other: string) =>
-      other.endsWith(`${textOf(thread_id)}.jsonl`) && other !== path && !this.#bases.has(other);
+      other.replace(/\.zst$/, '').endsWith(`${textOf(thread_id)}.jsonl`) && other !== path && !this.#bases.has(other);
     const base = path && rolloutsNear(path).find(isBase);
     if (!base) {
       this.#emit({ type: 'gap' });
@@ -156,7 +155,7 @@ export class CodexScanner implements Scanner {
       typeof ordinal === 'number' ? ordinal < countOf(end_ordinal_exclusive) : offset < countOf(end_byte_offset);
     const outcome = orElse(
       () =>
-        jsonLines(base)
+        rolloutSource(base)
           .open()
           .read((record, offset) => isBefore(record, offset) && this.read(record, offset)),
       null,

@@ -1,17 +1,23 @@
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
 import type { FileCensus } from '../../platform/file-census.ts';
-import { filesUnder, namesIn, orElse, readFieldsIfAny, readText, statIfAny } from '../../platform/files.ts';
+import { filesUnder, namesIn, orElse, readFieldsIfAny, readText, realPath, statIfAny } from '../../platform/files.ts';
 import { jsonFile } from '../../sources/json-file.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import type { Candidate, FoundSession, ListedKey, SessionPlace, SubagentKey, Survey } from '../harness.ts';
 import { NEWEST_SURVEYED, projectFolders } from '../shared/project-folders.ts';
 
 /** The variable stands for the home folder, not for the client's own. */
-export const geminiFolder = ({ home, variables }: Environment): string =>
-  join(variables.GEMINI_CLI_HOME || home, '.gemini');
+export const geminiFolder = ({ home, variables, dataFolder }: Environment): string =>
+  dataFolder ?? join(variables.GEMINI_CLI_HOME || home, '.gemini');
 
-const storeOf = (environment: Environment) => join(geminiFolder(environment), 'tmp');
+/** Under the macOS sandbox the client cannot write to its own folder, and uses one in the cache. */
+export function stores(environment: Environment): string[] {
+  const folder = geminiFolder(environment);
+  const sandboxed = environment.dataFolder ? [] : [join(folder, '..', '.cache', '.gemini')];
+  return [folder, ...sandboxed].map((own) => join(own, 'tmp'));
+}
+
 const isChat = (name: string) => /\.jsonl?$/.test(name);
 
 /** Resuming a session of the older format leaves it beside its twin. */
@@ -21,8 +27,9 @@ function withoutTwins<File extends { path: string }>(files: readonly File[]): Fi
 }
 
 export function list(environment: Environment, onFault?: () => void): ListedKey[] {
-  const store = storeOf(environment);
-  const paths = namesIn(store).flatMap((name) => filesUnder(join(store, name, 'chats'), isChat, 1, onFault));
+  const paths = stores(environment).flatMap((store) =>
+    namesIn(store).flatMap((name) => filesUnder(join(store, name, 'chats'), isChat, 1, onFault)),
+  );
   return withoutTwins(paths.map((path) => ({ path }))).map(({ path }) => ({
     key: path,
     kind: basename(dirname(path)) === 'chats' ? 'session' : 'subagent',
@@ -46,26 +53,37 @@ export function findById(environment: Environment, idStart: string): FoundSessio
 /** A transcript does not say where it was started, but a file beside its folder does. */
 export function projectRootOf(path: string): string | undefined {
   const chats = [dirname(path), dirname(dirname(path))].find((folder) => basename(folder) === 'chats');
-  return (chats && orElse(() => readText(join(chats, '..', '.project_root'), 1).trim(), '')) || undefined;
+  const root = chats && orElse(() => readText(join(chats, '..', '.project_root'), 1).trim(), '');
+  // On Windows it is written in lower case.
+  return (root && process.platform === 'win32' ? realPath(root) : root) || undefined;
 }
 
-export function survey(environment: Environment, census: FileCensus): Survey {
-  const store = storeOf(environment);
+/** The way to find a project's folders in a store. */
+export function folderFinder(store: string): (project: string) => string[] {
   const names = new Set(namesIn(store));
-  const slugs = fieldsOf(
-    names.size ? readFieldsIfAny(join(geminiFolder(environment), 'projects.json'))?.projects : null,
-  );
+  const slugs = fieldsOf(names.size ? readFieldsIfAny(join(store, '..', 'projects.json'))?.projects : null);
   const hasHashedNames = [...names].some((name) => /^[\da-f]{64}$/.test(name));
-  const foldersFor = (project: string) => {
+  const slugOf = (project: string) =>
+    textOf(slugs[project]) || [...names].find((name) => projectRootOf(join(store, name, 'chats', 'any')) === project);
+  return (project) => {
     const hashed = hasHashedNames
       ? process.getBuiltinModule('node:crypto').createHash('sha256').update(project).digest('hex')
       : '';
-    const named =
-      textOf(slugs[project]) || [...names].find((name) => projectRootOf(join(store, name, 'chats', 'any')) === project);
+    // On Windows the client records a path in lower case.
+    const lower = project.toLowerCase();
+    const isSamePlace = lower !== project && (!statIfAny(lower) || realPath(lower) === project);
+    const named = slugOf(project) ?? (isSamePlace ? slugOf(lower) : undefined);
     return [named ?? '', hashed].filter((name) => names.has(name)).map((name) => join(store, name));
   };
-  const found = projectFolders(environment).searched.map(foldersFor);
-  const candidates = found.flatMap((folders, distance) =>
+}
+
+export function survey(environment: Environment, census: FileCensus): Survey {
+  const finders = stores(environment).map(folderFinder);
+  const found = [...projectFolders(environment).searched].map(([project, distance]) => ({
+    distance,
+    folders: finders.flatMap((foldersFor) => foldersFor(project)),
+  }));
+  const candidates = found.flatMap(({ folders, distance }) =>
     folders
       .flatMap((folder) => withoutTwins(census.newestUnder(join(folder, 'chats'), isChat, 0).slice(0, NEWEST_SURVEYED)))
       .map(
@@ -80,7 +98,11 @@ export function survey(environment: Environment, census: FileCensus): Survey {
         }),
       ),
   );
-  return { candidates, folders: [store], alsoWatched: found.flat().map((folder) => join(folder, 'chats')) };
+  return {
+    candidates,
+    folders: stores(environment).slice(0, 1),
+    alsoWatched: found.flatMap(({ folders }) => folders).map((folder) => join(folder, 'chats')),
+  };
 }
 
 export const subagentsOf = ({ id, key: path }: SessionPlace): SubagentKey[] =>

@@ -1,7 +1,7 @@
 import { jsonFile } from '../../sources/json-file.ts';
 import type { Harness } from '../harness.ts';
 import { geminiConfig } from './config.ts';
-import { findById, list, subagentsOf, survey } from './discovery.ts';
+import { findById, list, stores, subagentsOf, survey } from './discovery.ts';
 import { GeminiItemiser } from './itemiser.ts';
 import { CACHE_RULE, policies } from './policy.ts';
 import { GeminiScanner } from './scanner.ts';
@@ -19,6 +19,7 @@ export const geminiCli: Harness = {
   config: geminiConfig,
   survey,
   findById,
+  stores,
   list,
   subagentsOf,
 };

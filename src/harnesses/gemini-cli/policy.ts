@@ -6,7 +6,7 @@ import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
 import { fieldsOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
-import { geminiFolder } from './discovery.ts';
+import { geminiFolder, stores } from './discovery.ts';
 
 const USUAL_THRESHOLD = 0.5;
 
@@ -28,7 +28,9 @@ export function policies(environment: Environment): (session: SessionPlace) => P
   const folder = geminiFolder(environment);
   const thresholdAt = memoizeByText(thresholdIn);
   return ({ key, cwd }) => {
-    const places = liesIn(folder, key) ? [...(cwd ? [join(cwd, '.gemini')] : []), folder] : [];
+    const places = stores(environment).some((store) => liesIn(store, key))
+      ? [...(cwd ? [join(cwd, '.gemini')] : []), folder]
+      : [];
     const sources = places.map((place) => join(place, 'settings.json'));
     return policyWith(sources, sources.map(thresholdAt).find((share) => share > 0 && share <= 1) ?? USUAL_THRESHOLD);
   };

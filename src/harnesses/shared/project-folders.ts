@@ -1,18 +1,28 @@
 import { dirname } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
 import { ancestorsOf, realPath } from '../../platform/files.ts';
-import { gitRootOf } from '../../platform/repository.ts';
+import { gitRootOf, worktreesOf } from '../../platform/repository.ts';
+
+/** Each with its distance from the working folder. */
+export type Folders = ReadonlyMap<string, number>;
 
 /**
- * The working folder and those above it, short of the home folder, whose sessions are about other things.
- * `searched` stops at the repository's root: past it, only a running session is likely to be the one meant.
+ * The working folder, those above it short of the home folder, whose sessions are about other things, and the
+ * repository's worktrees. `searched` stops at the repository: past it, only a running session is likely to be meant.
  */
-export function projectFolders({ cwd, home }: Environment): { all: string[]; searched: string[] } {
-  const aboveProjects = new Set(ancestorsOf(realPath(home)));
-  const all = ancestorsOf(realPath(cwd)).filter(
+export function projectFolders({ cwd, home }: Environment): { all: Folders; searched: Folders } {
+  const [aboveProjects, own] = [new Set(ancestorsOf(realPath(home))), realPath(cwd)];
+  const above = ancestorsOf(own).filter(
     (folder, distance) => !distance || (!aboveProjects.has(folder) && dirname(folder) !== folder),
   );
-  return { all, searched: all.slice(0, all.indexOf(gitRootOf(all[0] ?? cwd) ?? '') + 1 || undefined) };
+  const root = gitRootOf(own) ?? '';
+  const rootAt = above.indexOf(root);
+  const steps = above.map((folder, distance) => [folder, distance] as const);
+  const worktrees = (rootAt < 0 ? [] : worktreesOf(root)).map((folder) => [folder, rootAt + 0.5] as const);
+  return {
+    all: new Map([...steps, ...worktrees]),
+    searched: new Map([...steps.slice(0, rootAt + 1 || undefined), ...worktrees]),
+  };
 }
 
 /** Only a folder's newest sessions, and those that are running, can be the one to follow. */

@@ -50,7 +50,7 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
     ...file,
     values: readSettings(files, file.path),
   }));
-  const path = join(variables.CLAUDE_CONFIG_DIR ? userFolder : home, '.claude.json');
+  const path = join(variables.CLAUDE_CONFIG_DIR || environment.dataFolder ? userFolder : home, '.claude.json');
   const { mcpServers, skillUsage, projects } = files.json(path, { limitMebibytes: STATE_LIMIT_MEBIBYTES });
   const ofProject = fieldsOf(fieldsOf(projects)[root.replaceAll('\\', '/')]);
   const above = ancestorsOf(cwd);
