@@ -17,6 +17,9 @@ const MOST_FILES = 20_000;
 const SECRETS =
   /(^|[\\/])(\.claude\.json|auth\.json|oauth_creds\.json|\.docker[\\/]config\.json|\.env(rc|(\.\w+)*)|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|my\.cnf|vault-token)|id_[a-z0-9]+|[\w.-]*(credentials|secrets)(\.(json|toml|ya?ml))?)$|\.(key|pem|p12|pfx|tfvars)$|[\\/](\.ssh|\.gnupg|\.aws|\.kube|\.config[\\/]gh)[\\/][^\\/]+(?<!\.md)$/;
 
+/** Its byte order mark, or without one, a zero beside each letter. */
+const UTF16_AS_UTF8 = /^(\ufffd{2}.{0,2000}\0|\0?([^\0]\0){2})/s;
+
 interface Listed {
   name: string;
   path: string;
@@ -72,7 +75,7 @@ export class ConfigFiles {
 
   /** Null if it is missing, or cannot be read. An instruction file can point at a secret, but ctxtop opens none. */
   text(path: string): string | null {
-    if (!SECRETS.test(this.realPath(path))) return this.#read(path);
+    if (!SECRETS.test(this.realPath(path))) return this.#readProse(path);
     if (this.exists(path))
       this.flaw('unreadable-file', path, {
         detail: 'it looks like a secret, so ctxtop does not open it',
@@ -162,6 +165,13 @@ export class ConfigFiles {
     if (!stats && this.flaws.length === flaws)
       this.flaw('unreadable-file', path, { detail: 'it is a link to nothing' });
     return stats ? stats.isDirectory() : null;
+  }
+
+  #readProse(path: string): string | null {
+    const text = this.#read(path);
+    const isNew = () => !this.flaws.some((flaw) => flaw.path === path && flaw.id === 'not-utf8');
+    if (text && UTF16_AS_UTF8.test(text) && !path.endsWith('.toml') && isNew()) this.flaw('not-utf8', path);
+    return text;
   }
 
   #read(path: string, limitMebibytes = LIMIT_MEBIBYTES): string | null {

@@ -30,7 +30,9 @@ export interface ConfigEntry {
 
 export type FlawId =
   | 'unreadable-file'
+  | 'not-utf8'
   | 'broken-json'
+  | 'setting-refused'
   | 'broken-front-matter'
   | 'broken-import'
   | 'import-too-deep'

@@ -35,6 +35,16 @@ const KINDS: Record<FlawId, Kind> = {
     'files do not parse, so nothing in them applies',
     'Correct that line. JSON allows no comments and no trailing commas.',
   ),
+  'not-utf8': warning(
+    'is saved as UTF-16, which the client reads as garbage',
+    'files are saved as UTF-16, which the client reads as garbage',
+    'Save it as UTF-8. In Windows PowerShell, > and Out-File write UTF-16.',
+  ),
+  'setting-refused': warning(
+    'has a setting that stops the client',
+    'files have settings that stop the client',
+    'Remove the setting.',
+  ),
   'broken-front-matter': warning(
     'has front matter that does not parse, so all of it is ignored',
     'files have front matter that does not parse',
@@ -141,7 +151,13 @@ const LARGE_BODY_TOKENS = 5000;
 const LONG_MEMORY = { lines: 200, tokens: 5000 };
 const SUBJECTS_NAMED = 3;
 /** Each of these needs its own repair, so a few are listed one by one. */
-const FAULTS: ReadonlySet<FlawId> = new Set(['unreadable-file', 'broken-json', 'broken-import']);
+const FAULTS: ReadonlySet<FlawId> = new Set([
+  'unreadable-file',
+  'not-utf8',
+  'setting-refused',
+  'broken-json',
+  'broken-import',
+]);
 const WHOLE_FILE: ReadonlySet<FlawId> = new Set(['rule-uses-globs', 'broken-front-matter']);
 const FAULTS_LISTED = 6;
 
