@@ -3,7 +3,7 @@ import { isFields, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import type { Harness } from '../harness.ts';
 import { abridge } from './abridge.ts';
-import { codexConfig } from './config.ts';
+import { codexConfig } from './config/index.ts';
 import { findById, list, stores, subagentsOf, survey } from './discovery.ts';
 import { CodexItemiser } from './itemiser.ts';
 import { running } from './locks.ts';

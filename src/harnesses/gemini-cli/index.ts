@@ -1,6 +1,6 @@
 import { jsonFile } from '../../sources/json-file.ts';
 import type { Harness } from '../harness.ts';
-import { geminiConfig } from './config.ts';
+import { geminiConfig } from './config/index.ts';
 import { findById, list, stores, subagentsOf, survey } from './discovery.ts';
 import { GeminiItemiser } from './itemiser.ts';
 import { CACHE_RULE, policies } from './policy.ts';
