@@ -1,10 +1,13 @@
 import type { ContextOverview } from '../analysis/context.ts';
 import { formatTokens } from '../text/format.ts';
-import { type Change, type ConfigEntry, type ConfigKind, type Effect, keyOf, type ResolvedConfig } from './config.ts';
+import { type Change, type ConfigEntry, type Effect, keyOf, type ResolvedConfig } from './config.ts';
+
+export const CHANGE_KINDS = ['memory', 'skill', 'agent', 'mcp', 'hook', 'outputStyle', 'switch'] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 /** An edit to the config since the session loaded it. */
 export interface ConfigChange {
-  kind: ConfigKind | 'switch';
+  kind: ChangeKind;
   name: string;
   change: Change;
   /** The size of what changed. */
@@ -21,25 +24,21 @@ const sentEntries = ({ entries }: ResolvedConfig) =>
   );
 
 export interface Baselines {
-  /** The config when ctxtop first saw the session, and when it first saw it after its latest compaction. */
-  atStart: ResolvedConfig;
-  atReload: ResolvedConfig;
-  /** When the session last read its instruction files. */
-  loadedAt: number;
+  /** The config when the session last read this kind of it, and when that was. */
+  configAtLoad(kind: ChangeKind): ResolvedConfig;
+  loadedAt(kind: ChangeKind): number;
   /** Whether the session's window has an entry, or undefined where the transcript does not tell. */
   carries(entry: ConfigEntry): boolean | undefined;
 }
 
 export function changesSince(
-  { atStart, atReload, loadedAt, carries }: Baselines,
+  { configAtLoad, loadedAt, carries }: Baselines,
   now: ResolvedConfig,
   clientVersion: string | null,
 ): ConfigChange[] {
-  const isReloaded = ({ kind }: ConfigEntry) => now.reloadedByCompaction?.includes(kind);
-  const before = new Map([
-    ...[...sentEntries(atStart)].filter(([, entry]) => !isReloaded(entry)),
-    ...[...sentEntries(atReload)].filter(([, entry]) => isReloaded(entry)),
-  ]);
+  const before = new Map(
+    CHANGE_KINDS.flatMap((kind) => [...sentEntries(configAtLoad(kind))].filter(([, entry]) => entry.kind === kind)),
+  );
   const after = sentEntries(now);
   const changes: ConfigChange[] = [];
   const add = (kind: ConfigChange['kind'], name: string, change: Change, entry?: ConfigEntry) =>
@@ -54,13 +53,13 @@ export function changesSince(
   for (const [key, entry] of after) {
     const earlier = before.get(key);
     // An edit made before ctxtop started shows only in the file's time.
-    const wasNewerAlready = (earlier?.modifiedAt ?? 0) > loadedAt;
+    const wasNewerAlready = (earlier?.modifiedAt ?? 0) > loadedAt(entry.kind);
     if (earlier && earlier.digest === entry.digest && !wasNewerAlready) continue;
     add(entry.kind, entry.name, !earlier || (wasNewerAlready && carries(entry) === false) ? 'added' : 'edited', entry);
   }
   for (const [key, entry] of before) if (!after.has(key)) add(entry.kind, entry.name, 'removed', entry);
   for (const { name, digest } of now.switches) {
-    if (atStart.switches.some((earlier) => earlier.name === name && earlier.digest !== digest))
+    if (configAtLoad('switch').switches.some((earlier) => earlier.name === name && earlier.digest !== digest))
       add('switch', name, 'edited');
   }
   const weight = ({ effect }: ConfigChange) => (effect.now === 'breaks' ? 2 : Number(Boolean(effect.breaksOnResume)));

@@ -1,5 +1,7 @@
 import { resolveConfig } from '../catalogue/session-config.ts';
-import { type ConfigChange, changesSince } from '../config/changes.ts';
+import { once } from '../collections/memoize.ts';
+import type { ChangeKind } from '../config/changes.ts';
+import { CHANGE_KINDS, type ConfigChange, changesSince } from '../config/changes.ts';
 import { keyOf, type ResolvedConfig } from '../config/config.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { statIfAny } from '../platform/files.ts';
@@ -11,17 +13,22 @@ import type { Shown, State, Store } from './store.ts';
 const LOOK_EVERY_MS = 2000;
 
 interface Baseline {
-  atStart: ResolvedConfig;
-  atReload: ResolvedConfig;
-  loadedAt: number;
+  config: ResolvedConfig;
+  stamp: string;
 }
 
-const baselines = new WeakMap<Session, Baseline>();
+/** For each kind, the config as ctxtop first saw it after the session last read that kind. */
+const baselines = new WeakMap<Session, Map<ChangeKind, Baseline>>();
 
-export const loadedAt = ({ context }: Shown): number =>
+const rebuiltAt = ({ context }: Shown): number =>
   context.moment.compactedAt ??
   context.requests.findLast((request) => !request.previous || request.follows === 'compaction')?.sentAt ??
   Infinity;
+
+const loadedAt = (shown: Shown, kind: ChangeKind) => Math.max(rebuiltAt(shown), shown.session.reloadedAt(kind));
+
+/** Differs once the session has read any of its config again. */
+export const loadStamp = (shown: Shown): string => CHANGE_KINDS.map((kind) => loadedAt(shown, kind)).join();
 
 /** A session from another machine has no folder here, so the working folder stands in for it. */
 export const folderOf = (shown: Shown | null, { environment }: Invocation): string =>
@@ -39,14 +46,18 @@ export function resolveFor(shown: Shown | null, invocation: Invocation): Resolve
   );
 }
 
-/** The config as the session loaded it, as near as ctxtop saw. It is taken afresh after each compaction. */
-function baselineOf(shown: Shown, resolve: () => ResolvedConfig): Baseline {
-  const earlier = baselines.get(shown.session);
-  if (earlier?.loadedAt === loadedAt(shown)) return earlier;
-  const atReload = resolve();
-  const baseline = { atStart: earlier?.atStart ?? atReload, atReload, loadedAt: loadedAt(shown) };
-  baselines.set(shown.session, baseline);
-  return baseline;
+/** The config as the session loaded it, as near as ctxtop saw. */
+function baselinesOf(shown: Shown, resolve: () => ResolvedConfig): (kind: ChangeKind) => ResolvedConfig {
+  const own = baselines.get(shown.session) ?? new Map<ChangeKind, Baseline>();
+  baselines.set(shown.session, own);
+  const now = once(resolve);
+  for (const kind of CHANGE_KINDS) {
+    const config = own.get(kind)?.config ?? now();
+    const followsCompaction = config.reloadedByCompaction?.some((reloaded) => reloaded === kind);
+    const stamp = `${followsCompaction && rebuiltAt(shown)} ${shown.session.reloadedAt(kind)}`;
+    if (own.get(kind)?.stamp !== stamp) own.set(kind, { config: now(), stamp });
+  }
+  return (kind) => own.get(kind)?.config ?? now();
 }
 
 /** Notes the config of each session that comes on screen, so that later edits can be told. Returns the way to stop. */
@@ -56,7 +67,7 @@ export function keepBaselines(store: Store, invocation: Invocation): () => void 
     const state = store.getState();
     const { shown } = state;
     if (shown && shown !== noted && isOnThisMachine(state, invocation))
-      baselineOf(shown, () => resolveFor(shown, invocation));
+      baselinesOf(shown, () => resolveFor(shown, invocation));
     noted = shown;
   }, LOOK_EVERY_MS);
   return () => clearInterval(timer);
@@ -66,10 +77,13 @@ export function changesFor(shown: Shown, resolved: ResolvedConfig): ConfigChange
   const items = shown.context.entries.map((entry) => entry.item);
   const carried = new Set(items.flatMap((item) => item.owners?.map((owner) => owner.key) ?? []));
   const recorded = new Set(items.map((item) => item.listsAll));
-  const baseline = baselineOf(shown, () => resolved);
   const { clientVersion } = shown.context.moment.evidence.setup;
   return changesSince(
-    { ...baseline, carries: (entry) => (recorded.has(entry.kind) ? carried.has(keyOf(entry)) : undefined) },
+    {
+      configAtLoad: baselinesOf(shown, () => resolved),
+      loadedAt: (kind) => loadedAt(shown, kind),
+      carries: (entry) => (recorded.has(entry.kind) ? carried.has(keyOf(entry)) : undefined),
+    },
     resolved,
     clientVersion,
   );

@@ -3,7 +3,7 @@ import { demoConfig } from '../demo/config.ts';
 import { ancestorsOf, stampOf, statIfAny } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';
 import type { Invocation } from '../reading/invocation.ts';
-import { changesFor, folderOf, isOnThisMachine, loadedAt, resolveFor } from './config-baselines.ts';
+import { changesFor, folderOf, isOnThisMachine, loadStamp, resolveFor } from './config-baselines.ts';
 import type { Feed, Store } from './store.ts';
 
 /** An editor's save is several events. */
@@ -47,7 +47,7 @@ class ConfigFeed implements Feed {
     const state = this.#store.getState();
     const { shown, isDemo } = state;
     const stamp = () =>
-      `${shown?.source.key} ${shown?.context.model?.id} ${shown && loadedAt(shown)} ${stampOf(this.#sources)}`;
+      `${shown?.source.key} ${shown?.context.model?.id} ${shown && loadStamp(shown)} ${stampOf(this.#sources)}`;
     if (state.config && stamp() === this.#stamp) return;
     const resolved = isDemo ? demoConfig() : resolveFor(shown, this.#invocation);
     this.#sources = resolved.sources;

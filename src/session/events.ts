@@ -161,6 +161,8 @@ export type ScanEvent =
   | ContentEvent
   /** A request is on its way, or with null has failed. */
   | { type: 'sending'; time: number | null }
+  /** The client has read these kinds of config again, or without a list, all of it. */
+  | { type: 'reload'; kinds?: readonly string[] }
   /** The user has stopped the turn. */
   | { type: 'interruption' }
   | { type: 'request'; request: RequestFacts }

@@ -26,6 +26,8 @@ export class Session {
 
   readonly #ledger = new Ledger();
   readonly #log: RequestLog<Request>;
+  /** The index of the first request after each kind of config was last read; under '' for all kinds. */
+  readonly #reloads = new Map<string, number>();
   readonly #preambleSince = new Map<string, number>();
 
   /** `id` stands until a record gives one. */
@@ -78,6 +80,9 @@ export class Session {
       case 'subagent':
         if (!this.startedSubagents.has(event.id)) this.startedSubagents.set(event.id, event.time);
         return;
+      case 'reload':
+        for (const kind of event.kinds ?? ['']) this.#reloads.set(kind, this.requests.length);
+        return;
       case 'title':
         this.title = event.title;
         break;
@@ -97,6 +102,11 @@ export class Session {
     this.#log.apply(event);
     if (event.type === 'revision') this.#ledger.remeasure();
   };
+
+  /** When a request first carried this kind of config after the client read it again; 0 if it never has. */
+  reloadedAt(kind: string): number {
+    return Math.max(...[kind, ''].map((own) => this.requests[this.#reloads.get(own) ?? -1]?.sentAt ?? 0));
+  }
 
   present(): Moment {
     const standing = this.#log.present();

@@ -38,12 +38,13 @@ function agentMessagePart(item: Fields): Part {
   };
 }
 
-function messagePartsOf(item: Fields): Part[] | null {
+export function messagePartsOf(item: Fields): Part[] | null {
   return item.type === 'message' ? messageParts(item) : item.type === 'agent_message' ? [agentMessagePart(item)] : null;
 }
 
-/** The part of an item that starts a turn, if it has one. */
-export const promptIn = (item: Fields): Part | undefined => messagePartsOf(item)?.find((part) => part.opensTurn);
+/** The kinds of config that these parts give afresh. */
+export const configKindsIn = (parts: readonly Part[]): string[] =>
+  parts.flatMap(({ category, listsAll }) => listsAll ?? (category === 'memory' || category === 'mcp' ? category : []));
 
 /** Takes apart the items of the model's history. It remembers calls until their outputs come. */
 export class ItemParts {

@@ -2,12 +2,17 @@ import type { Category } from '../../session/categories.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
-import { listedName, listingOwners, serverOf } from '../shared/owners.ts';
+import { listedName, listingOwners, ownedBy, serverOf } from '../shared/owners.ts';
 import type { Part } from '../shared/parts.ts';
+import { DEVELOPER_INSTRUCTIONS } from './settings.ts';
+
+const DEVELOPER_KIND = `generic.${DEVELOPER_INSTRUCTIONS}`;
 
 /** Current clients label each part; older files have only how it opens. */
-const INJECTED: [kind: string, opening: RegExp, Category, label: string][] = [
+const INJECTED: [kind: string, opening: RegExp | null, Category, label: string][] = [
   ['agents_md', /^(# AGENTS\.md instructions|<user_instructions>)/, 'memory', 'AGENTS.md'],
+  [DEVELOPER_KIND, null, 'memory', DEVELOPER_INSTRUCTIONS],
+  ['hooks', null, 'hooks', 'Hook output'],
   ['host_skills', /^<skills_instructions>/, 'skills', 'Skill listing'],
   ['skills', /^<skill>/, 'skills', 'Skill'],
   ['tools', /^<tools>/, 'mcp', 'Deferred tool namespaces'],
@@ -35,6 +40,7 @@ function ties(family: string, text: string): Partial<Part> {
     );
     return { owners, listsAll: 'skill' };
   }
+  if (family === DEVELOPER_KIND) return { owners: ownedBy('memory', DEVELOPER_INSTRUCTIONS) };
   if (family === 'tools') return { owners: listingOwners('mcp', lines, (line) => serverOf(listedName(line) ?? '')) };
   const skill = family === 'skills' && toLabel(/<name>([^<]*)/.exec(text)?.[1] ?? '');
   return skill ? { label: `Skill ${skill}`, uses: `skill:${skill}` } : {};
@@ -61,7 +67,7 @@ export function messageParts(message: Fields): Part[] {
       const opening = text.slice(0, 100).trimStart();
       const [family = '', , category, label = ''] =
         (kind !== 'user.text' &&
-          INJECTED.find(([own, pattern]) => kind.startsWith(`${own}.`) || pattern.test(opening))) ||
+          INJECTED.find(([own, pattern]) => `${kind}.`.startsWith(`${own}.`) || pattern?.test(opening))) ||
         [];
       if (category) return { category, label, ...content, ...ties(family, text) };
       if (message.role !== 'user' || /^<\/?image[ >]/.test(opening))

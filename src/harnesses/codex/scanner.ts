@@ -9,7 +9,7 @@ import { countOf, type Fields, fieldsOf, listOf, textOf, timeOf } from '../../te
 import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
-import { isFromModel, promptIn } from './item-parts.ts';
+import { configKindsIn, isFromModel, messagePartsOf } from './item-parts.ts';
 import { figuresOf, figuresOfThread } from './origin.ts';
 import { rolloutSource, rolloutsNear, threadIdOf } from './paths.ts';
 import type { Known } from './responses.ts';
@@ -244,7 +244,9 @@ export class CodexScanner implements Scanner {
       this.#responses.output(this.#content(record), item);
       return;
     }
-    const prompt = promptIn(item);
+    const parts = messagePartsOf(item) ?? [];
+    const [prompt, kinds] = [parts.find((part) => part.opensTurn), configKindsIn(parts)];
+    if (kinds.length && state.hasRequests) this.#emit({ type: 'reload', kinds });
     if (prompt) {
       this.#responses.flush();
       state.turnStarts.push(++state.marks);

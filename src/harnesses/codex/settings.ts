@@ -4,6 +4,7 @@ import { mainCheckoutOf } from '../../platform/repository.ts';
 import { type Fields, fieldsOf, textOf, textsOf } from '../../text/json-values.ts';
 
 export const SYSTEM_FOLDER = '/etc/codex';
+export const DEVELOPER_INSTRUCTIONS = 'developer_instructions';
 /** From this client on, a profile is a file that a flag chooses, and `profile =` in config.toml is an error. */
 export const PROFILE_FILES_SINCE = '0.134.0';
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { CacheRule, Policy } from '../../analysis/policy.ts';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
@@ -6,7 +5,8 @@ import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
 import { fieldsOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
-import { geminiFolder, stores } from './discovery.ts';
+import { stores } from './discovery.ts';
+import { settingsPaths } from './settings.ts';
 
 const USUAL_THRESHOLD = 0.5;
 
@@ -25,13 +25,10 @@ export const CACHE_RULE: CacheRule = {
 };
 
 export function policies(environment: Environment): (session: SessionPlace) => Policy {
-  const folder = geminiFolder(environment);
   const thresholdAt = memoizeByText(thresholdIn);
   return ({ key, cwd }) => {
-    const places = stores(environment).some((store) => liesIn(store, key))
-      ? [...(cwd ? [join(cwd, '.gemini')] : []), folder]
-      : [];
-    const sources = places.map((place) => join(place, 'settings.json'));
+    const isOwn = stores(environment).some((store) => liesIn(store, key));
+    const sources = isOwn ? settingsPaths(environment, cwd).map(({ path }) => path) : [];
     return policyWith(sources, sources.map(thresholdAt).find((share) => share > 0 && share <= 1) ?? USUAL_THRESHOLD);
   };
 }

@@ -88,6 +88,8 @@ export class GeminiScanner implements Scanner {
         parentId,
       });
     }
+    // A resume writes the id again.
+    if (fields.sessionId && !fields.projectHash) this.#emit({ type: 'reload' });
     if (Array.isArray(fields.messages)) {
       const kept = new Set(fields.messages.map((message) => toId(textOf(fieldsOf(message).id))));
       for (const message of fields.messages) this.#put(fieldsOf(message));

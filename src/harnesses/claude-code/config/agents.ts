@@ -6,6 +6,7 @@ import { readSkillFile, type SkillFile, shadow, skillEntry } from '../../../conf
 import { textOf } from '../../../text/json-values.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
+import { placesInProject } from './project.ts';
 import { markdownAt, nameFromPath } from './skill-sources.ts';
 
 function toEntry({ count }: Project, agent: SkillFile, name: string, scope: string): ConfigEntry {
@@ -32,10 +33,10 @@ function whyIgnored({ data }: SkillFile): string | null {
 }
 
 function ownAgents(project: Project): ConfigEntry[] {
-  const { files, managed, user, inProject } = project;
+  const { files, managed, user } = project;
   const seen = new Set<string>();
   // Unlike with skills, the project beats the user.
-  return [managed, ...inProject, user].flatMap(({ folder, scope }) =>
+  return [managed, ...placesInProject(project, 'agents'), user].flatMap(({ folder, scope }) =>
     files.markdownUnder(join(folder, 'agents')).flatMap((path) => {
       const agent = seen.has(files.realPath(path)) ? null : readSkillFile(files, path);
       seen.add(files.realPath(path));

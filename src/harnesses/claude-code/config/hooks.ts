@@ -1,20 +1,19 @@
 import { join } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
+import type { Hook, HookEvents, HookSource } from '../../../config/hook-file.ts';
+import { hooksIn } from '../../../config/hook-file.ts';
 import { notLoaded } from '../../../config/resolver.ts';
-import { digestOf } from '../../../text/digest.ts';
-import { type Fields, fieldsOf, listOf, textOf } from '../../../text/json-values.ts';
-import { toLabel } from '../../../text/plain-text.ts';
+import { fieldsOf } from '../../../text/json-values.ts';
 import { SENDS_PLAIN_OUTPUT } from '../attachment-parts.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
 
-/** These can add to the context only by asking to, in their JSON output. */
-const MAY_ADD_CONTEXT = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'Stop'];
+const EVENTS: HookEvents = {
+  plain: SENDS_PLAIN_OUTPUT,
+  asking: ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PostToolBatch', 'Stop'],
+};
 
-function sourcesOf(
-  { files, settingsLayers }: Project,
-  plugins: readonly Plugin[],
-): { scope: string; path: string; hooks: Fields }[] {
+function sourcesOf({ files, settingsLayers }: Project, plugins: readonly Plugin[]): HookSource[] {
   const ofPlugin = (plugin: Plugin) => [
     ...[...new Set([join(plugin.folder, 'hooks', 'hooks.json'), ...declaredPaths(plugin, 'hooks')])].map((path) => ({
       path,
@@ -32,23 +31,8 @@ function sourcesOf(
 export function hookEntries(project: Project, plugins: readonly Plugin[]): ConfigEntry[] {
   const { files, settings } = project;
   const earlier = new Map<string, { path: string; action: string; scope: string }>();
-  const toEntry = (scope: string, path: string, event: string, matcher: string, hook: Fields): ConfigEntry => {
-    const action = textOf(hook.command ?? hook.url ?? hook.prompt);
-    const isPlain = SENDS_PLAIN_OUTPUT.includes(event);
-    const name = toLabel(matcher && matcher !== '*' ? `${event}:${matcher}` : event, 60);
-    const note = isPlain ? 'what it prints is sent' : 'sent if it adds context or blocks';
-    const entry: ConfigEntry = {
-      kind: 'hook',
-      name,
-      key: event,
-      path,
-      scope,
-      loading: isPlain ? 'always' : 'on-demand',
-      tokens: null,
-      onDemandTokens: null,
-      note,
-      digest: digestOf([matcher, action]),
-    };
+  const toEntry = ({ entry, action }: Hook): ConfigEntry => {
+    const { name, path, scope } = entry;
     if (settings.get('disableAllHooks') === true && scope !== 'managed')
       return notLoaded(entry, 'disableAllHooks is set');
     // A plugin's hook and a copy of it in the settings differ only in where the script lies.
@@ -66,13 +50,5 @@ export function hookEntries(project: Project, plugins: readonly Plugin[]): Confi
     earlier.set(identity, { path, action, scope });
     return entry;
   };
-  return sourcesOf(project, plugins).flatMap(({ scope, path, hooks }) =>
-    [...SENDS_PLAIN_OUTPUT, ...MAY_ADD_CONTEXT].flatMap((event) =>
-      listOf(hooks[event])
-        .map(fieldsOf)
-        .flatMap((group) =>
-          listOf(group.hooks).map((hook) => toEntry(scope, path, event, textOf(group.matcher), fieldsOf(hook))),
-        ),
-    ),
-  );
+  return sourcesOf(project, plugins).flatMap((source) => hooksIn(source, EVENTS).map(toEntry));
 }

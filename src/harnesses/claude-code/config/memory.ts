@@ -4,8 +4,7 @@ import { parseDocument } from '../../../config/front-matter.ts';
 import { readMarkdown } from '../../../config/markdown.ts';
 import { nestedFiles } from '../../../config/nested-files.ts';
 import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
-import { ancestorsOf } from '../../../platform/files.ts';
-import { mainCheckoutOf } from '../../../platform/repository.ts';
+import { ancestorsOf, isInside } from '../../../platform/files.ts';
 import { textOf } from '../../../text/json-values.ts';
 import { managedFolder, projectKey } from '../paths.ts';
 import { headingFor, InstructionFiles } from './instruction-files.ts';
@@ -13,9 +12,9 @@ import type { Project } from './project.ts';
 
 const AUTO_MEMORY_CAP = { lines: 200, characters: 25_000 };
 
-function autoMemory({ files, settings, userFolder, root, count }: Project): ConfigEntry[] {
+function autoMemory({ files, settings, userFolder, mainRoot, count }: Project): ConfigEntry[] {
   const chosen = textOf(settings.get('autoMemoryDirectory')).replace(/^~(?=[\\/])/, files.environment.home);
-  const path = join(chosen || join(userFolder, 'projects', projectKey(mainCheckoutOf(root)), 'memory'), 'MEMORY.md');
+  const path = join(chosen || join(userFolder, 'projects', projectKey(mainRoot), 'memory'), 'MEMORY.md');
   const whole = readMarkdown(parseDocument(files.text(path) ?? '').body).text.trim();
   if (!whole) return [];
   let sent = whole.split('\n', AUTO_MEMORY_CAP.lines).join('\n');
@@ -38,7 +37,7 @@ function autoMemory({ files, settings, userFolder, root, count }: Project): Conf
 
 /** Instruction files in the order in which the client sends them, then those that load on demand. */
 export function memoryEntries(project: Project, { readsAgentsFiles = true, withNested = true } = {}): ConfigEntry[] {
-  const { files, settings, cwd, userFolder } = project;
+  const { files, settings, cwd, userFolder, root, mainRoot } = project;
   const mode = textOf(settings.get('pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles'));
   const loaded = new InstructionFiles(project);
   loaded.add(join(managedFolder(), 'CLAUDE.md'), { scope: 'managed' });
@@ -56,15 +55,21 @@ export function memoryEntries(project: Project, { readsAgentsFiles = true, withN
   const addOwn = (path: string, scope: string) => {
     if (loaded.add(path, { scope }) && dirname(path) !== userFolder) hasClaudeFile = true;
   };
+  // A worktree inside its main checkout has its own copy of what is checked in there.
+  const shared = folders.filter(
+    (folder) => !isInside(mainRoot, root) || !isInside(mainRoot, folder) || isInside(root, folder),
+  );
   for (const folder of folders) {
-    addOwn(join(folder, 'CLAUDE.md'), 'project');
-    addOwn(join(folder, '.claude', 'CLAUDE.md'), 'project');
-    if (join(folder, '.claude') !== userFolder) loaded.addRules(join(folder, '.claude', 'rules'), 'project');
+    if (shared.includes(folder)) {
+      addOwn(join(folder, 'CLAUDE.md'), 'project');
+      addOwn(join(folder, '.claude', 'CLAUDE.md'), 'project');
+      if (join(folder, '.claude') !== userFolder) loaded.addRules(join(folder, '.claude', 'rules'), 'project');
+    }
     addOwn(join(folder, 'CLAUDE.local.md'), 'local');
   }
   const usesAgentsFiles =
     readsAgentsFiles && mode !== 'claude-md' && (mode === 'claude-md-and-agents-md' || !hasClaudeFile);
-  const agentsFiles = folders
+  const agentsFiles = shared
     .flatMap((folder) => [join(folder, 'AGENTS.md'), join(folder, '.claude', 'AGENTS.md')])
     .filter((path) => dirname(path) !== userFolder);
   for (const path of usesAgentsFiles ? agentsFiles : []) loaded.add(path, { scope: 'project' });

@@ -2,8 +2,8 @@ import { join, resolve } from 'node:path';
 import { isInside, realPath } from '../../../platform/files.ts';
 import { type Fields, fieldsOf, listOf, textOf, textsOf } from '../../../text/json-values.ts';
 import { toLabel } from '../../../text/plain-text.ts';
-
 import type { Project } from './project.ts';
+import { syncedFolders } from './synced.ts';
 
 export interface Plugin {
   name: string;
@@ -40,7 +40,7 @@ function readPlugin({ files }: Project, folder: string, fallbackName: string, li
 }
 
 function installedPlugins(project: Project, enabled: Fields): Plugin[] {
-  const { files, userFolder, cwd, root } = project;
+  const { files, userFolder, cwd, root, mainRoot } = project;
   const folder = project.settings.variable('CLAUDE_CODE_PLUGIN_CACHE_DIR') || join(userFolder, 'plugins');
   const installed = fieldsOf(files.json(join(folder, 'installed_plugins.json')).plugins);
   const marketplaces = files.json(join(folder, 'known_marketplaces.json'));
@@ -62,7 +62,7 @@ function installedPlugins(project: Project, enabled: Fields): Plugin[] {
       .map(fieldsOf)
       .find(
         ({ installPath, projectPath }) =>
-          installPath && (!projectPath || [cwd, root].includes(realPath(textOf(projectPath)))),
+          installPath && (!projectPath || [cwd, root, mainRoot].includes(realPath(textOf(projectPath)))),
       );
     const path = inPlace || textOf(install?.installPath);
     return path && files.exists(path) ? readPlugin(project, path, name, listing) : [];
@@ -79,5 +79,9 @@ export function enabledPlugins(project: Project): Plugin[] {
         isFolder && enabled[`${name}@skills-dir`] !== false && files.exists(join(path, MANIFEST)),
     )
     .flatMap(({ name, path }) => readPlugin(project, path, name));
-  return [...installedPlugins(project, enabled), ...amongSkills];
+  const synced = syncedFolders(project, 'plugins')
+    .flatMap((folder) => files.list(folder))
+    .filter(({ name, isFolder }) => isFolder && enabled[`${name}@synced`] !== false)
+    .flatMap(({ name, path }) => readPlugin(project, path, name));
+  return [...installedPlugins(project, enabled), ...amongSkills, ...synced];
 }

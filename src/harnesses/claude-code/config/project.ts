@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { ConfigFiles } from '../../../config/config-files.ts';
 import type { Count } from '../../../config/resolver.ts';
 import { ancestorsOf, realPath } from '../../../platform/files.ts';
-import { gitRootOf } from '../../../platform/repository.ts';
+import { gitRootOf, mainCheckoutOf } from '../../../platform/repository.ts';
 import { type Fields, fieldsOf } from '../../../text/json-values.ts';
 import { configFolder, managedFolder } from '../paths.ts';
 import { ClientSettings, settingsFiles } from '../settings.ts';
@@ -18,6 +18,8 @@ export interface Project {
   cwd: string;
   /** The repository's root, or else the working folder. */
   root: string;
+  /** The checkout that it is a worktree of, or else the same. */
+  mainRoot: string;
   userFolder: string;
   settings: ClientSettings;
   settingsLayers: { scope: string; path: string; values: Fields }[];
@@ -45,6 +47,7 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
   const { cwd, home, variables } = environment;
   const gitRoot = gitRootOf(cwd);
   const root = gitRoot ?? cwd;
+  const mainRoot = mainCheckoutOf(root);
   const userFolder = configFolder(environment);
   const settingsLayers = settingsFiles(environment, cwd).map((file) => ({
     ...file,
@@ -52,7 +55,7 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
   }));
   const path = join(variables.CLAUDE_CONFIG_DIR || environment.dataFolder ? userFolder : home, '.claude.json');
   const { mcpServers, skillUsage, projects } = files.json(path, { limitMebibytes: STATE_LIMIT_MEBIBYTES });
-  const ofProject = fieldsOf(fieldsOf(projects)[root.replaceAll('\\', '/')]);
+  const ofProject = fieldsOf(fieldsOf(projects)[mainRoot.replaceAll('\\', '/')]);
   const above = ancestorsOf(cwd);
   const homeAt = above.indexOf(realPath(home));
   const searched = above.slice(
@@ -63,6 +66,7 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
     files,
     cwd,
     root,
+    mainRoot,
     userFolder,
     settings: new ClientSettings(
       settingsLayers.map((layer) => layer.values),
@@ -74,4 +78,10 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
     user: { scope: 'user', folder: userFolder },
     inProject: searched.map((folder) => ({ scope: 'project', folder: join(folder, '.claude') })),
   };
+}
+
+/** Where the project keeps one kind of thing. A worktree that has no such folder uses the main checkout's. */
+export function placesInProject({ files, root, mainRoot, inProject }: Project, kind: string): Place[] {
+  const borrows = mainRoot !== root && !files.exists(join(root, '.claude', kind));
+  return borrows ? [...inProject, { scope: 'project', folder: join(mainRoot, '.claude') }] : inProject;
 }

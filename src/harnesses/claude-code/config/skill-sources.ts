@@ -3,6 +3,8 @@ import { sortByName } from '../../../config/config-files.ts';
 import { readSkillFile, SKILL_FILE, type SkillFile, skillPathsIn } from '../../../config/skill-file.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
+import { placesInProject } from './project.ts';
+import { SYNCED_SKILL_PREFIX, syncedFolders } from './synced.ts';
 
 export interface FoundSkill extends SkillFile {
   name: string;
@@ -57,17 +59,22 @@ function pluginSkills({ files }: Project, plugin: Plugin): Named[] {
 
 /** Every skill and command in the order of the listing, which is also that in which they win a name. */
 export function findSkills(project: Project, plugins: readonly Plugin[]): FoundSkill[] {
-  const { files, managed, user, inProject } = project;
-  const places = [managed, user, ...inProject];
+  const { files, managed, user } = project;
+  const places = (kind: string) => [managed, user, ...placesInProject(project, kind)];
   const ofPlugins = (find: typeof pluginSkills) =>
     plugins.flatMap((plugin) => find(project, plugin).map((named) => ({ ...named, plugin: plugin.name })));
   const named = [
-    ...places.flatMap(({ folder, scope }) =>
+    ...places('skills').flatMap(({ folder, scope }) =>
       skillPathsIn(files, join(folder, 'skills')).map((path) => asSkill(path, scope)),
     ),
-    ...sortByName(places.flatMap(({ folder, scope }) => commandsIn(project, join(folder, 'commands'), scope))),
+    ...sortByName(
+      places('commands').flatMap(({ folder, scope }) => commandsIn(project, join(folder, 'commands'), scope)),
+    ),
     ...ofPlugins(pluginCommands),
     ...ofPlugins(pluginSkills),
+    ...syncedFolders(project, 'skills')
+      .flatMap((folder) => skillPathsIn(files, folder))
+      .map((path) => ({ ...asSkill(path, 'synced'), name: SYNCED_SKILL_PREFIX + basename(dirname(path)) })),
   ];
   const seen = new Set<string>();
   return named.flatMap((found: Named) => {

@@ -2,18 +2,37 @@ import { basename, join } from 'node:path';
 import type { Budget, ConfigEntry } from '../../../config/config.ts';
 import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
 import { formatTokens } from '../../../text/format.ts';
-import { countOf, textsOf } from '../../../text/json-values.ts';
+import { countOf, textOf, textsOf } from '../../../text/json-values.ts';
 import { toLabel } from '../../../text/plain-text.ts';
+import { DEVELOPER_INSTRUCTIONS } from '../settings.ts';
 
 import type { Project } from './project.ts';
 
 const USUAL_CAP_BYTES = 32_768;
 
+/** Only the layer that wins is sent. */
+function developerInstructions({ files, layers, count }: Project): ConfigEntry[] {
+  const layer = layers.find(({ values }) => DEVELOPER_INSTRUCTIONS in values);
+  const text = textOf(layer?.values[DEVELOPER_INSTRUCTIONS]);
+  if (!layer || !text.trim()) return [];
+  const entry = memoryEntry(files, layer.path, layer.scope, text, count);
+  return [
+    {
+      ...entry,
+      name: DEVELOPER_INSTRUCTIONS,
+      key: DEVELOPER_INSTRUCTIONS,
+      lines: lineCount(text),
+      modifiedAt: undefined,
+    },
+  ];
+}
+
 /** One file a folder. The project's files share a cap, and what is past it is cut from the deepest. */
-export function memoryEntries({ files, home, folders, layers, get, count }: Project): {
+export function memoryEntries(project: Project): {
   entries: ConfigEntry[];
   budget: Budget;
 } {
+  const { files, home, folders, layers, get, count } = project;
   const chosen = get('project_doc_max_bytes');
   const limit = typeof chosen === 'number' ? countOf(chosen) : USUAL_CAP_BYTES;
   const mistyped = layers.find(({ values }) => typeof (values.project_doc_max_bytes ?? 0) !== 'number');
@@ -62,5 +81,8 @@ export function memoryEntries({ files, home, folders, layers, get, count }: Proj
       inProject.map((name) => join(folder, name)).filter((path) => files.exists(path)),
       'project',
     );
-  return { entries, budget: { name: 'AGENTS.md files', unit: 'bytes', limit, wanted } };
+  return {
+    entries: [...developerInstructions(project), ...entries],
+    budget: { name: 'AGENTS.md files', unit: 'bytes', limit, wanted },
+  };
 }

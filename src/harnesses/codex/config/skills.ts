@@ -7,34 +7,37 @@ import { fieldsOf, listOf, textOf } from '../../../text/json-values.ts';
 import { USABLE_SHARE } from '../catalogue.ts';
 import { SYSTEM_FOLDER } from '../settings.ts';
 
+import { type Plugin, partOf } from './plugins.ts';
 import type { Project } from './project.ts';
 
 const LISTING = { windowShare: 0.02, descriptionLength: 1024, deepestFolder: 6 };
 
 export function skillEntries(
   { files, home, folders, layers, get, count }: Project,
+  plugins: readonly Plugin[],
   modelWindow: number,
 ): { entries: ConfigEntry[]; budget: Budget } {
-  const roots = [
+  const roots: (readonly [scope: string, root: string, prefix?: string])[] = [
     ...folders.flatMap((folder) =>
       ['.agents', '.codex'].map((name) => ['project', join(folder, name, 'skills')] as const),
     ),
     ['user', join(files.environment.home, '.agents', 'skills')],
     ['user', join(home, 'skills')],
     ['managed', join(SYSTEM_FOLDER, 'skills')],
-  ] as const;
+    ...plugins.map((plugin) => ['plugin', partOf(plugin, 'skills', 'skills'), `${plugin.name}:`] as const),
+  ];
   const settings = layers.flatMap(({ values }) => listOf(fieldsOf(values.skills).config).map(fieldsOf));
   const isDescribed = fieldsOf(get('features')).omit_skill_descriptions === false;
   const seen = new Set<string>();
   const listedAt = new Map<string, string>();
-  const entries = roots.flatMap(([scope, root]) =>
+  const entries = roots.flatMap(([scope, root, prefix = '']) =>
     (files.exists(root) ? filesUnder(root, (name) => name === SKILL_FILE, LISTING.deepestFolder).sort() : []).flatMap(
       (path): ConfigEntry[] => {
         const place = path.slice(root.length + 1);
         const skill = /(^|[\\/])\./.test(place) || seen.has(files.realPath(path)) ? null : readSkillFile(files, path);
         seen.add(files.realPath(path));
         if (!skill) return [];
-        const name = skill.declaredName || basename(dirname(path));
+        const name = prefix + (skill.declaredName || basename(dirname(path)));
         const isImplicit = !/^\s*allow_implicit_invocation:\s*false/m.test(
           files.text(join(dirname(path), 'agents', 'openai.yaml')) ?? '',
         );

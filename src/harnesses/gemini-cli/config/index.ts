@@ -1,28 +1,42 @@
 import { dirname, join } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
-import { nestedFiles } from '../../../config/nested-files.ts';
 import { chooseModel, estimateFor, mcpEntry, notLoaded, type Resolver } from '../../../config/resolver.ts';
 import { checkAgainstSpec, readSkillFile, shadow, skillEntry, skillPathsIn } from '../../../config/skill-file.ts';
-import { ancestorsOf, isInside, realPath } from '../../../platform/files.ts';
-import { gitRootOf } from '../../../platform/repository.ts';
+import { realPath } from '../../../platform/files.ts';
 import { type Fields, fieldsOf, isFields, textOf, textsOf } from '../../../text/json-values.ts';
 import { geminiFolder } from '../discovery.ts';
 import { windowOf } from '../policy.ts';
+import { settingsPaths } from '../settings.ts';
+import type { Extension } from './extensions.ts';
+import { enabledExtensions } from './extensions.ts';
 
-import { addMemory } from './memory.ts';
+import { memoryEntries } from './memory.ts';
 
-const USUAL_MODEL = 'gemini-2.5-pro';
+/** What the client's aliases choose with an API key. */
+const PRO = 'gemini-3.1-pro-preview-customtools';
+const ALIASES = new Map([
+  ['auto', PRO],
+  ['pro', PRO],
+  ['flash', 'gemini-3-flash-preview'],
+  ['flash-lite', 'gemini-3.5-flash-lite'],
+]);
 
 const count = estimateFor('o200k');
 
-function skillEntries(files: ConfigFiles, folder: string, disabled: readonly string[]): ConfigEntry[] {
+function skillEntries(
+  files: ConfigFiles,
+  folder: string,
+  extensions: readonly Extension[],
+  disabled: readonly string[],
+): ConfigEntry[] {
   const { cwd } = files.environment;
   const roots = [
     ['project', join(cwd, '.agents')],
     ['project', join(cwd, '.gemini')],
     ['user', join(folder, '..', '.agents')],
     ['user', folder],
+    ...extensions.map((extension) => ['extension', extension.folder] as const),
   ] as const;
   const winners = new Map<string, string>();
   return roots.flatMap(([scope, root]) =>
@@ -70,41 +84,32 @@ export const geminiConfig: Resolver = {
   resolve(files, choice) {
     const { cwd, variables } = files.environment;
     const folder = realPath(geminiFolder(files.environment));
-    const places = [
-      ...(join(cwd, '.gemini') === folder ? [] : [['project', join(cwd, '.gemini')] as const]),
-      ['user', folder] as const,
-    ];
-    const layers = places.map(([scope, place]) => ({
-      scope,
-      path: join(place, 'settings.json'),
-      values: files.json(join(place, 'settings.json'), { allowsComments: true }),
+    const layers = settingsPaths(files.environment, cwd).map((file) => ({
+      ...file,
+      values: files.json(file.path, { allowsComments: true }),
     }));
     const setting = (section: string, key: string) =>
       layers.map(({ values }) => fieldsOf(values[section])[key]).find((value) => value !== undefined);
-    const [model, modelSource] = chooseModel(
+    const [asked, modelSource] = chooseModel(
       choice,
       variables.GEMINI_MODEL || textOf(setting('model', 'name')),
-      USUAL_MODEL,
+      'auto',
     );
-
-    const names = textsOf([setting('context', 'fileName') ?? 'GEMINI.md'].flat());
-    const root = gitRootOf(cwd) ?? cwd;
-    const memory: ConfigEntry[] = [];
-    for (const name of names) addMemory(files, memory, join(folder, name), { scope: 'user', root: folder });
-    for (const place of ancestorsOf(cwd)
-      .filter((above) => isInside(root, above) && above !== folder)
-      .reverse())
-      for (const name of names) addMemory(files, memory, join(place, name), { scope: 'project', root });
-    for (const path of nestedFiles(cwd, names))
-      addMemory(files, memory, path, { scope: 'project', root, isNested: true });
+    const model = ALIASES.get(asked) ?? asked;
+    const extensions = enabledExtensions(files, folder);
+    const ofExtensions = extensions.map(({ manifestPath: path, manifest: values }) => ({
+      scope: 'extension',
+      path,
+      values,
+    }));
     return {
       model,
       modelSource,
       modelWindow: choice.windowFor?.(model) ?? windowOf(model),
       entries: [
-        ...memory,
-        ...skillEntries(files, folder, textsOf(setting('skills', 'disabled'))),
-        ...mcpEntries(files, layers, textsOf(setting('mcp', 'excluded'))),
+        ...memoryEntries(files, folder, textsOf([setting('context', 'fileName')].flat()), extensions),
+        ...skillEntries(files, folder, extensions, textsOf(setting('skills', 'disabled'))),
+        ...mcpEntries(files, [...layers, ...ofExtensions], textsOf(setting('mcp', 'excluded'))),
       ],
       budgets: [],
       switches: [],

@@ -1,9 +1,13 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
+import { nestedFiles } from '../../../config/nested-files.ts';
 import { estimateFor, lineCount, memoryEntry } from '../../../config/resolver.ts';
-import { isInside } from '../../../platform/files.ts';
+import { ancestorsOf, isInside } from '../../../platform/files.ts';
+import { gitRootOf } from '../../../platform/repository.ts';
 import { toLabel } from '../../../text/plain-text.ts';
+import { folderFinder } from '../discovery.ts';
+import type { Extension } from './extensions.ts';
 
 const DEEPEST_IMPORT = 5;
 const MOST_IMPORTS = 2000;
@@ -19,7 +23,7 @@ interface Origin {
 }
 
 /** A file and its imports. Unlike other clients, this one sends a file as often as it is imported. */
-export function addMemory(
+function addMemory(
   files: ConfigFiles,
   entries: ConfigEntry[],
   path: string,
@@ -63,4 +67,32 @@ export function addMemory(
     else if (chain.length >= DEEPEST_IMPORT) files.flaw('import-too-deep', path, { detail });
     else addMemory(files, entries, target, origin, [...chain, path]);
   }
+}
+
+/** In the order in which the client sends them. `chosenNames` are read beside GEMINI.md, not in its place. */
+export function memoryEntries(
+  files: ConfigFiles,
+  folder: string,
+  chosenNames: readonly string[],
+  extensions: readonly Extension[],
+): ConfigEntry[] {
+  const { cwd } = files.environment;
+  const [names, root] = [[...new Set([...chosenNames, 'GEMINI.md'])], gitRootOf(cwd) ?? cwd];
+  const entries: ConfigEntry[] = [];
+  const addAll = (place: string, own: readonly string[], origin: Origin) => {
+    for (const name of own) addMemory(files, entries, resolve(place, name), origin);
+  };
+  addAll(folder, names, { scope: 'user', root: folder });
+  for (const store of folderFinder(join(folder, 'tmp'))(cwd).slice(0, 1)) {
+    const place = join(store, 'memory');
+    addAll(place, files.exists(join(place, 'MEMORY.md')) ? ['MEMORY.md'] : names, { scope: 'auto', root: place });
+  }
+  for (const extension of extensions)
+    addAll(extension.folder, extension.contextFiles, { scope: 'extension', root: extension.folder });
+  for (const place of ancestorsOf(cwd)
+    .filter((above) => isInside(root, above) && above !== folder)
+    .reverse())
+    addAll(place, names, { scope: 'project', root });
+  addAll(cwd, nestedFiles(cwd, names), { scope: 'project', root, isNested: true });
+  return entries;
 }
