@@ -14,6 +14,8 @@ export interface Action {
   kind: 'read' | 'edit' | 'write' | 'command' | 'answer' | 'other';
   tool: string;
   target: string;
+  /** Of a command's whole text, most of which `target` leaves out. */
+  digest?: number;
   /** The stretch of a file that was read, if not all of it. */
   range?: string;
 }

@@ -33,12 +33,12 @@ function goalOf(items: readonly Item[], title: string): string {
 
 /** The latest command that failed and has not passed since, unless the work has long moved on. */
 function failingCommand(results: readonly Item[], requests: number): string | undefined {
-  const passed = new Set<string>();
+  const passed = new Set<number | undefined>();
   for (const { action, hasFailed, since } of results.toReversed()) {
     if (since < requests - RECENT_REQUESTS) break;
     if (action?.kind !== 'command' || !action.target || ANSWERS_BY_FAILING.test(action.target)) continue;
-    if (!hasFailed) passed.add(action.target);
-    else if (!passed.has(action.target)) return action.target;
+    if (!hasFailed) passed.add(action.digest);
+    else if (!passed.has(action.digest)) return action.target;
   }
   return undefined;
 }

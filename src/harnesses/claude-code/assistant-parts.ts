@@ -2,11 +2,10 @@ import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
+import { subjectOf } from '../shared/call-subject.ts';
 import { serverOf } from '../shared/owners.ts';
-import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
+import { labelOf, type Part, toolTitle } from '../shared/parts.ts';
 
-const PATH_KEYS = ['file_path', 'notebook_path'];
-const SUBJECT_KEYS = ['command', 'pattern', 'url', 'query', 'skill', 'description', 'subject', 'path'];
 const ACTION_KINDS = new Map<string, Action['kind']>([
   ['Read', 'read'],
   ['Edit', 'edit'],
@@ -29,18 +28,26 @@ function configUsedBy(name: string, input: Fields): string | undefined {
 function callPart(block: Fields, cwd: string): Part {
   const name = textOf(block.name);
   const input = fieldsOf(block.input);
-  const firstOf = (keys: string[]) => textOf(input[keys.find((key) => textOf(input[key])) ?? '']);
-  const subject = shortPath(firstOf(PATH_KEYS), cwd) || commandLabel(firstOf(SUBJECT_KEYS));
+  const { target, digest } = subjectOf(
+    name === 'Skill' ? { skill: input.skill ?? input.command } : input,
+    cwd,
+    name.startsWith('mcp__'),
+  );
   const tool = toLabel(toolTitle(name));
   const range = [input.offset, input.limit, input.pages].filter((bound) => typeof bound !== 'object').join();
-  const target = subject && toLabel(subject);
   const texts = [name];
   for (const [key, value] of Object.entries(input))
     texts.push(key, typeof value === 'string' ? value : JSON.stringify(value));
   return {
     category: 'toolCalls',
     label: labelOf({ tool, target }),
-    action: { kind: ACTION_KINDS.get(name) ?? 'other', tool, target, range: range === ',,' ? undefined : range },
+    action: {
+      kind: ACTION_KINDS.get(name) ?? 'other',
+      tool,
+      target,
+      digest,
+      range: range === ',,' ? undefined : range,
+    },
     uses: configUsedBy(name, input),
     texts,
     markup: { call: 1, parameter: (texts.length - 1) / 2 },

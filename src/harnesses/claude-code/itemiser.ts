@@ -26,7 +26,11 @@ export class ClaudeCodeItemiser implements Itemiser {
   quote(record: Fields): string {
     const { role, content } = fieldsOf(record.message);
     const text = textOf(blocksOf(content).find((block) => block.text)?.text).slice(0, 200);
-    const opening = toLabel(text.replace(/<\/?[\w-]+>/g, ''), 48);
+    const isShell = /<bash-(input|std)/.test(text);
+    const opening = toLabel(
+      isShell ? userTextPart(text.slice(text.indexOf('<bash-')), {}).label : text.replace(/<\/?[\w-]+>/g, ''),
+      48,
+    );
     return toLabel(textOf(role)) + (opening && `: "${opening}"`);
   }
 

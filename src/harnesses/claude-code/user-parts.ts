@@ -1,6 +1,7 @@
 import type { Category } from '../../session/categories.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
+import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
 import type { Part } from '../shared/parts.ts';
 import { blocksOf, contentOf } from './parts.ts';
@@ -55,7 +56,7 @@ export function userTextPart(text: string, row: Fields): Part {
       uses: opensTurn ? `skill:${label.split(' ')[0]?.slice(1)}` : undefined,
     };
   }
-  const shell = opening.startsWith('<bash-input>') && `! ${tagText(opening, 'bash-input')}`;
+  const shell = opening.startsWith('<bash-input>') && `! ${commandLabel(tagText(opening, 'bash-input') ?? '')}`;
   return { category: 'prompts', label: toLabel(shell || typedAfter || text, 240), texts, opensTurn: !shell };
 }
 

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Action } from '../../session/events.ts';
-import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf, textsOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
+import { commandSubject, subjectOf } from '../shared/call-subject.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
 import type { NamedPart } from '../shared/parts.ts';
-import { commandLabel, labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
+import { labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
 import { imagePart } from './message-parts.ts';
 
 /** Codex has no tool for reading: it prints a file, or a stretch of one, with a command. */
@@ -14,9 +15,9 @@ const WORKDIR = /\bworkdir"?\s*:\s*"([^"]*)/;
 const COMMAND_IN_SCRIPT = /\bcmd"?\s*:\s*(["'`])((?:(?!\1)[^\\]|\\.){0,400})/s;
 
 function commandAction(tool: string, command: string, cwd: string, workdir: string): Action {
-  const line = commandLabel(command).slice(0, 400);
+  const line = command.slice(0, 400).replace(/^cd \S+ *(&&|;|\n)\s*/, '');
   const [, range, file] = READS.map((pattern) => pattern.exec(line)).find(Boolean) ?? [];
-  if (!file) return { kind: 'command', tool, target: toLabel(line) };
+  if (!file) return { kind: 'command', tool, ...commandSubject(command) };
   const [folder = '', name = ''] = [/^cd (\S+)/.exec(command)?.[1], file].map((path) =>
     path?.replace(/^["']|["']$/g, ''),
   );
@@ -25,6 +26,14 @@ function commandAction(tool: string, command: string, cwd: string, workdir: stri
     cwd,
   );
   return { kind: 'read', tool: 'Read', target: toLabel(shortPath(path, cwd)), range: range || undefined };
+}
+
+/** A list is a shell with its script, or a program with its arguments. */
+function lineOf(command: unknown): string {
+  const words = textsOf([command].flat());
+  if (words.length < 2 || (/^-(l?c|Command)$/i.test(words.at(-2) ?? '') && /sh(ell)?(\.exe)?$/.test(words[0] ?? '')))
+    return words.at(-1) ?? '';
+  return words.map((word) => (/^[\w./=-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
 function actionOf(call: Fields, input: string, cwd: string): Action {
@@ -40,11 +49,10 @@ function actionOf(call: Fields, input: string, cwd: string): Action {
   if (file) return { kind: 'edit', tool: 'Patch', target: toLabel(shortPath(file, cwd)) };
   const values = inScript.length || !input.startsWith('{') ? {} : fieldsOf(parseFields(input));
   const scripted = inScript.length
-    ? COMMAND_IN_SCRIPT.exec(input)?.[2]?.replace(/\\n/g, ' ').replace(/\\(.)/g, '$1')
+    ? COMMAND_IN_SCRIPT.exec(input)?.[2]?.replace(/\\(.)/g, (_whole, own) => (own === 'n' ? '\n' : own))
     : undefined;
-  const command = scripted ?? textOf(values.cmd ?? [values.command].flat().at(-1));
-  if (!command)
-    return { kind: 'other', tool, target: toLabel(textOf(values.query ?? values.path ?? values.task_name)) };
+  const command = scripted ?? lineOf(values.cmd ?? values.command);
+  if (!command) return { kind: 'other', tool, ...subjectOf(values, cwd, name.startsWith('mcp__')) };
   return commandAction(
     'Shell',
     inScript.length > 1 ? `${command}; …` : command,

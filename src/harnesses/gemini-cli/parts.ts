@@ -2,9 +2,11 @@ import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
+import { subjectOf } from '../shared/call-subject.ts';
+import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy } from '../shared/owners.ts';
 import type { NamedPart } from '../shared/parts.ts';
-import { commandLabel, labelOf, shortPath } from '../shared/parts.ts';
+import { labelOf, shortPath } from '../shared/parts.ts';
 
 export type KeyedPart = NamedPart & { isOpening?: boolean };
 
@@ -16,6 +18,9 @@ const ACTION_KINDS = new Map<string, Action['kind']>([
   ['complete_task', 'answer'],
 ]);
 const CONTEXT_FILE = /--- Context from: (.+) ---\n[\s\S]*?--- End of Context from: \1 ---/g;
+
+/** How the client tells the model of a command that the user ran. */
+const SHELL_PROMPT = /^I ran the following shell command:\s*```\w*\n(.*?)(?:\n```|$)/s;
 
 const blocksOf = (content: unknown): Fields[] =>
   [content].flat().map((block) => (typeof block === 'string' ? { text: block } : fieldsOf(block)));
@@ -88,14 +93,13 @@ export class MessageParts {
     const text = textOf(block.text);
     if (/^\s*<(session|loaded)_context>/.test(text)) return contextParts(id, text, this.cwd);
     if (isSnapshotText(text)) return [{ id, category: 'summary', label: 'Compression summary', texts: [text] }];
-    return text ? [{ id, category: 'prompts', label: toLabel(text, 240), texts: [text], opensTurn: true }] : [];
+    const shell = SHELL_PROMPT.exec(text.slice(0, 1000))?.[1];
+    const label = toLabel(shell === undefined ? text : `! ${commandLabel(shell)}`, 240);
+    return text ? [{ id, category: 'prompts', label, texts: [text], opensTurn: true }] : [];
   }
 
   #call(call: Fields, fallbackId: string): KeyedPart {
     const [name, args] = [textOf(call.name), fieldsOf(call.args)];
-    const subject =
-      shortPath(textOf(args.file_path ?? args.absolute_path ?? args.dir_path), this.cwd) ||
-      commandLabel(textOf(args.command ?? args.pattern ?? args.query ?? args.name));
     const range = [args.start_line, args.end_line, args.offset, args.limit]
       .filter((bound) => typeof bound === 'number')
       .join();
@@ -103,7 +107,7 @@ export class MessageParts {
     const action = {
       kind: ACTION_KINDS.get(name) ?? 'other',
       tool: toLabel(name.replace(/^mcp_([^_]+)_/, '$1: ')),
-      target: toLabel(subject),
+      ...subjectOf(args, this.cwd, server !== undefined),
       range: range || undefined,
     };
     const id = toId(textOf(call.id) || fallbackId);

@@ -71,14 +71,3 @@ export function shortPath(path: string, cwd: string): string {
 
 export const toolTitle = (name: string): string => name.replace(/^mcp__(.+?)__/, '$1: ');
 export const labelOf = ({ tool, target }: Pick<Action, 'tool' | 'target'>): string => `${tool} ${target}`.trim();
-
-const SECRET =
-  /((?:key|token|secret|passw(?:or)?d|auth\w{0,9})["']?(?:=|: ?(?:Bearer |Basic )?)["']?|Bearer |--(?:token|password|api-key) |:\/\/[^\s/:]{1,99}:(?=[^\s/]{1,200}@))[^\s"'@]+|(\bmcp add(?:-json)? \S+).+/gi;
-const MAY_HOLD_SECRET = /[=:]|--|Bearer|mcp add/;
-
-/** A command as labels give it. They end up in reports that people paste, so what looks like a secret is left out. */
-export function commandLabel(command: string): string {
-  // A leading `cd` would make every command's label look the same.
-  const start = command.slice(0, 600).replace(/^cd \S+ *(&&|;|\n)\s*/, '');
-  return MAY_HOLD_SECRET.test(start) ? start.replace(SECRET, '$1$2…') : start;
-}

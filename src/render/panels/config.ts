@@ -131,7 +131,7 @@ export function configColumns(
       cell: ({ entry }) => sizeCell(entry?.bundledTokens ?? 0, false),
     },
     ...(hasSession ? [used] : []),
-    { title: 'Scope', width: 7, rank: 5, cell: ({ entry }) => [muted(entry?.scope ?? '')] },
+    { title: 'Scope', width: 9, rank: 5, cell: ({ entry }) => [muted(entry?.scope ?? '')] },
     {
       title: '',
       least: 20,

@@ -1,0 +1,132 @@
+// Labels end up in reports, in /compact commands and on the clipboard. Any value in a command may be a secret, so a
+// label keeps only what is known to be something else.
+
+const setOf = (words: string) => new Set(words.split(/\s+/));
+
+/** No option of these takes a secret, and their arguments are files, counts and patterns. */
+const FILE_PROGRAMS = setOf(`cat cd chmod cmp cp diff du eslint fd file find head less ln ls mkdir mv mypy nl prettier
+  pytest rm rmdir ruff sort stat tail tar tee touch tree tsc uniq vitest jest wc`);
+/** As those, but their first argument is text to look for. */
+const SEARCH_PROGRAMS = setOf('ack ag awk egrep grep jq rg sed');
+/** The next word is a program too. */
+const WRAPPERS = setOf(
+  '! bunx command do elif else env exec if nice nohup npx sudo then time timeout until uvx while xargs {',
+);
+const HAVE_SUBCOMMANDS = setOf(`apt apt-get aws az biome brew bun bundle cargo claude codex composer conda deno docker
+  dotnet flutter gcloud gh git go gradle gradlew helm just kubectl make mix mvn npm pip pip3 playwright pnpm podman poetry
+  rails rake ruff swift systemctl terraform tmux uv vitest yarn`);
+/** Another subcommand, or a script's name, follows. */
+const HAVE_ANOTHER = setOf('compose exec issue mcp mod pr release remote repo run s3 stash workflow worktree');
+/** These are taken for subcommands even after an option, which might have been given a value. */
+const USUAL_SUBCOMMANDS = setOf('add build check commit diff install lint log pull push run show status test');
+const RUN_MODULES = /^python[\d.]*$/;
+
+const LONGEST = 1000;
+const TOKEN =
+  /(?<comment>(?<=^|\s)#.*)|(?<operator>&&|\|\||\$\(|[;|&()`\n])|(?<redirect>\d?(?:<<|>&\d|>>?|<))|(?:\\[\s\S]|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?|[^\s;|&()<>`'"\\])+/g;
+const NAME = /^[a-z][a-z:_-]{0,29}\d{0,2}e?$/;
+const PATH = /^[\p{L}\d_.~*/\\[\]-][\p{L}\d_.~*/\\@[\]-]*$/u;
+const PLAIN_PATH =
+  /^(?:\.{1,2}|~)(?:\/|$)|^\/(?:dev|etc|home|mnt|opt|private|srv|tmp|Users|usr|var|work\w*)\/|\/$|\.(?:[cm]?[jt]sx?|jsonl?|md|py|rs|go|java|kt|rb|php|sh|[ch](?:pp)?|cs|swift|s?css|html|vue|ya?ml|toml|xml|txt|log|sql|csv|lock|png)$/;
+const COUNT = /^\+?\d{1,5}(?:,\d{1,5})?p?$/;
+const SEARCH_SWITCHES = /^-(?!r$)[EFHILPRceilnoqrsvw]+$/;
+const ORIGIN = /^([a-z]+:\/\/)(?:\S*@)?([\w.-]+(?::\d+)?)(?:$|([/?#]))/i;
+const HIDDEN = '…';
+
+/** One program with its arguments, as far as they have been read. */
+class Command {
+  #program = '';
+  #hasPattern = false;
+  #previous = '';
+  #takesSubcommand = false;
+
+  /** What may be shown of its next word. */
+  keep(raw: string): string {
+    const word = /^(["'])([^"']*)\1$/.exec(raw)?.[2] ?? raw;
+    const kept = word.startsWith('-') ? this.#option(word) : this.#program ? this.#argument(word) : this.#opening(word);
+    this.#previous = word;
+    return kept;
+  }
+
+  get #isAfterOption(): boolean {
+    return /^-[^=]*$/.test(this.#previous) && this.#previous !== '--';
+  }
+
+  get #handlesFiles(): boolean {
+    return FILE_PROGRAMS.has(this.#program) || SEARCH_PROGRAMS.has(this.#program);
+  }
+
+  #opening(word: string): string {
+    const variable = /^\w+=/.exec(word)?.[0];
+    if (variable) return variable + HIDDEN;
+    if (WRAPPERS.has(word)) return word;
+    if (this.#isAfterOption || /^\d+[smh]?$/.test(word)) return HIDDEN;
+    this.#program = word.slice(word.lastIndexOf('/') + 1) || HIDDEN;
+    this.#takesSubcommand = HAVE_SUBCOMMANDS.has(this.#program);
+    return PATH.test(word) ? word : HIDDEN;
+  }
+
+  /** In `-pabc`, all but the first letter may be a value. */
+  #option(word: string): string {
+    const isWhole = (this.#handlesFiles || this.#program === 'git') && /^-[a-zA-Z\d]+$/.test(word);
+    const isName = !this.#isAfterOption || this.#handlesFiles || /^-(?:[a-zA-Z]|-[a-z][a-z-]*(?:=.*)?)$/.test(word);
+    const name = isWhole ? word : (isName && /^--(?:[a-z][a-z\d-]*(?:=|$)|$)|^-[a-zA-Z]?/.exec(word)?.[0]) || '';
+    return name === word ? name : name + HIDDEN;
+  }
+
+  #argument(word: string): string {
+    const [, scheme, host, more] = ORIGIN.exec(word) ?? [];
+    if (scheme) return `${scheme}${host}${more ? `/${HIDDEN}` : ''}`;
+    const isModule = this.#previous === '-m' && RUN_MODULES.test(this.#program);
+    if (isModule || (this.#previous === 'run' && FILE_PROGRAMS.has(word))) {
+      this.#program = '';
+      this.#previous = '';
+      return this.#opening(word);
+    }
+    if (this.#takesSubcommand && (this.#isAfterOption ? USUAL_SUBCOMMANDS.has(word) : NAME.test(word))) {
+      this.#takesSubcommand = HAVE_ANOTHER.has(word);
+      return word;
+    }
+    if (!this.#isAfterOption) this.#takesSubcommand = false;
+    if (this.#handlesFiles && COUNT.test(word)) {
+      // `sed -n 1,9p` has no other script.
+      this.#hasPattern ||= word.endsWith('p');
+      return this.#hasPattern || /^-[ABCcmn]$/.test(this.#previous) || !SEARCH_PROGRAMS.has(this.#program)
+        ? word
+        : HIDDEN;
+    }
+    if (SEARCH_PROGRAMS.has(this.#program) && (!this.#hasPattern || this.#isAfterOption)) {
+      // After any other option this may be its value, with the pattern still to come.
+      const isFirst = !this.#hasPattern && (!this.#isAfterOption || SEARCH_SWITCHES.test(this.#previous));
+      this.#hasPattern ||= isFirst && !/^(awk|jq)$/.test(this.#program);
+      if (isFirst || !PLAIN_PATH.test(word)) return HIDDEN;
+    }
+    const isSafe = this.#handlesFiles || (PLAIN_PATH.test(word) && (this.#program === 'git' || !this.#isAfterOption));
+    return isSafe && PATH.test(word) ? word : HIDDEN;
+  }
+}
+
+/** Programs, subcommands, paths and the names of options and variables. Each run of other values is one `…`. */
+export function commandLabel(line: string): string {
+  // A leading `cd` would make every command's label look the same.
+  const text = line
+    .slice(0, LONGEST)
+    .replace(/^\s*cd \S+ *(&&|;|\n)\s*/, '')
+    .replace(/[\\`]\r?\n(?=\s)|\\\r?\n/g, ' ');
+  const kept: string[] = [];
+  let [command, isRedirected] = [new Command(), false];
+  const add = (word: string) => (kept.at(-1) === word && [HIDDEN, ';'].includes(word)) || kept.push(word);
+  for (const { 0: word, groups = {} } of text.matchAll(TOKEN)) {
+    if (groups.comment) continue;
+    // What follows is data, or a nested command whose end cannot be told.
+    if (word.endsWith('<<') || (/^(\$\(|[(`])$/.test(word) && kept.length)) {
+      add(HIDDEN);
+      break;
+    }
+    if (groups.operator) command = new Command();
+    if (groups.operator || groups.redirect) add(word === '\n' ? ';' : word);
+    else add(isRedirected ? (PATH.test(word) ? word : HIDDEN) : command.keep(word));
+    isRedirected = Boolean(groups.redirect) && !word.includes('&');
+  }
+  return kept.join(' ').replace(/^(; )+|( ;)+$| (?=;)/g, '');
+}
