@@ -31,7 +31,7 @@ export const commandSubject = (command: string): Subject => ({
   digest: digestOf(command),
 });
 
-/** What a tool call is about, from its arguments. A server's query may be SQL with values in it, so only its verb is kept. */
+/** What a tool call is about, from its arguments. A server's query may be SQL, so it ends before its first value. */
 export function subjectOf(input: Fields, cwd: string, isMcp: boolean): Subject {
   const key = KEYS.find((own) => textOf(input[own])) ?? '';
   const text = textOf(input[key]);
@@ -46,6 +46,6 @@ export function subjectOf(input: Fields, cwd: string, isMcp: boolean): Subject {
           .replace(/[?#].*/s, ''),
       ),
     };
-  if (key === 'query' && isMcp) return { target: toLabel(`${/^\s*[a-z]{2,12}(?=\s)/i.exec(text)?.[0] ?? ''} …`) };
+  if (key === 'query' && isMcp) return { target: toLabel(text.slice(0, 600).replace(/["'`=:$].*/s, '…')) };
   return { target: text && toLabel(text.slice(0, 600).replace(NAMED_SECRET, '$1…')) };
 }
