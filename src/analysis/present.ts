@@ -3,7 +3,7 @@ import type { Setup } from '../session/events.ts';
 import { sumTokens } from '../session/ledger/entries.ts';
 import { startupEntry } from '../session/ledger/preamble.ts';
 import { windowOf } from '../session/ledger/window-state.ts';
-import type { Standing } from '../session/request-log.ts';
+import type { Standing } from '../session/log-state.ts';
 import { type Moment, replyOf, type Session } from '../session/session.ts';
 import type { Policy } from './policy.ts';
 

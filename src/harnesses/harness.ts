@@ -3,7 +3,7 @@ import type { Resolver } from '../config/resolver.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { FileCensus } from '../platform/file-census.ts';
 import type { Emit, ScanEvent } from '../session/events.ts';
-import type { Standing } from '../session/request-log.ts';
+import type { Standing } from '../session/log-state.ts';
 import type { Abridger, Source } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
 import type { Itemiser } from './shared/parts.ts';

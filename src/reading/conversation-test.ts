@@ -1,7 +1,8 @@
 import type { SessionRef } from '../harnesses/harness.ts';
 import { orElse } from '../platform/files.ts';
 import type { Emit } from '../session/events.ts';
-import { isConversation, newLogState, RequestLog } from '../session/request-log.ts';
+import { isConversation, newLogState } from '../session/log-state.ts';
+import { RequestLog } from '../session/request-log.ts';
 import { Reading } from './reading.ts';
 
 const SLICE_BYTES = 1 << 16;

@@ -1,81 +1,12 @@
 import { OutOfReach } from '../collections/recall.ts';
-import type { Call, RecordPlace, RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
-import type { Change, LoggedRequest, WindowEvidence } from './request.ts';
+import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
+import type { Head, LogState, Standing } from './log-state.ts';
+import { NO_HEAD } from './log-state.ts';
+import type { LoggedRequest } from './request.ts';
 import { SERVER_TRIGGER } from './request.ts';
-import { evidenceIn, newProof, notePrompt, noteSetup, type WindowProof } from './window-proof.ts';
+import { evidenceIn, notePrompt, noteSetup } from './window-proof.ts';
 
-export interface Identity {
-  id: string;
-  cwd: string | null;
-  /** The same, unless it has moved. */
-  startedIn: string | null;
-  /** Set for a subagent. */
-  parentId: string | null;
-  titleAt: RecordPlace | null;
-}
-
-/** What the next request would continue. */
-interface Head<R> {
-  readonly request: R | null;
-  readonly change: Change;
-  /** A prompt has come since that request. */
-  readonly opensTurn: boolean;
-}
-
-/** Where a session stands now, or stood when one of its requests was answered, apart from its items. */
-export interface Standing<R extends LoggedRequest = LoggedRequest> extends Head<R> {
-  /** The latest request in the file by then, which after a rewind is not `request`. */
-  latest: R | null;
-  evidence: WindowEvidence;
-  /** When the request that is now on its way was sent, where the client records that. */
-  sendingSince: number | null;
-  /** When a compaction that no request has followed yet renewed the cache. */
-  compactedAt: number | null;
-  isInterrupted: boolean;
-  isPresent: boolean;
-}
-
-/** Plain data with no text in it, so that the index can keep it. */
-export interface LogState<R extends LoggedRequest = LoggedRequest> {
-  identity: Identity;
-  /** In file order. A saved log has only the latest. */
-  requests: R[];
-  /** Those that came with no request. */
-  sideCalls: Call[];
-  head: Head<R>;
-  /** The head at each mark at which it was another than before. */
-  marks: { id: number; head: Head<R> }[];
-  isResumed: boolean;
-  proof: WindowProof;
-  sendingSince: number | null;
-  compactedAt: number | null;
-  isInterrupted: boolean;
-  trigger: string;
-  hasContent: boolean;
-  /** There has been a prompt or a request. */
-  hasBegun: boolean;
-  lastContentAt: number;
-}
-
-const START = { request: null, change: null, opensTurn: false };
 const TURNS_KEPT = 9;
-
-export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> => ({
-  identity: { id, cwd: null, startedIn: null, parentId: null, titleAt: null },
-  requests: [],
-  sideCalls: [],
-  head: START,
-  marks: [],
-  isResumed: false,
-  proof: newProof(),
-  sendingSince: null,
-  compactedAt: null,
-  isInterrupted: false,
-  trigger: '',
-  hasContent: false,
-  hasBegun: false,
-  lastContentAt: 0,
-});
 
 /** A session's requests and how they follow one another. The scan and the fold both go through this. */
 export class RequestLog<R extends LoggedRequest = LoggedRequest> {
@@ -159,7 +90,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
   at(request: R): Standing<R> {
     const evidence = evidenceIn(this.state.proof, request.stretch);
     return {
-      ...START,
+      ...NO_HEAD,
       request,
       latest: request,
       evidence: { ...evidence, setup: { ...evidence.setup, effort: request.setup.effort } },
@@ -172,7 +103,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
 
   #rewind(to: number | null): void {
     const { state } = this;
-    const head = to === null ? START : state.marks.findLast((mark) => mark.id <= to)?.head;
+    const head = to === null ? NO_HEAD : state.marks.findLast((mark) => mark.id <= to)?.head;
     if (!head) throw new OutOfReach();
     state.head = { ...head, change: head.change ?? 'rewind' };
   }
@@ -259,20 +190,4 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
     request.outcome = response.outcome ?? request.outcome;
     request.diagnosis = response.diagnosis ?? request.diagnosis;
   }
-}
-
-/** Clients also leave stubs, snapshots and empty files, and a subagent's is part of its parent's. */
-export const isConversation = ({ hasBegun, identity }: LogState): boolean => hasBegun && identity.parentId === null;
-
-/** A copy with only the latest requests, and those that they continue. It cannot be rewound past its last mark. */
-export function latestOfLog(state: LogState, count: number): LogState {
-  const copies = new Map<LoggedRequest | null, LoggedRequest>();
-  const copyOf = (request: LoggedRequest | null) => copies.get(request) ?? (request && { ...request, previous: null });
-  const requests = state.requests.slice(-count).map((request) => {
-    copies.set(request, { ...request, previous: copyOf(request.previous) });
-    return copyOf(request) as LoggedRequest;
-  });
-  const copyHead = (head: Head<LoggedRequest>) => ({ ...head, request: copyOf(head.request) });
-  const marks = state.marks.slice(-1).map(({ id, head }) => ({ id, head: copyHead(head) }));
-  return { ...state, requests, head: copyHead(state.head), marks, isResumed: true };
 }

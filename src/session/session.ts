@@ -5,8 +5,9 @@ import type { Entry } from './ledger/entries.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { sizePending } from './ledger/pending.ts';
 import type { WindowState } from './ledger/window-state.ts';
+import { newLogState, type Standing } from './log-state.ts';
 import type { Request } from './request.ts';
-import { newLogState, RequestLog, type Standing } from './request-log.ts';
+import { RequestLog } from './request-log.ts';
 import { evidenceIn } from './window-proof.ts';
 
 /** A standing with the items that were in the window then. */

@@ -1,7 +1,7 @@
 import type { OpeningSizes, Sizes } from '../../analysis/gauge.ts';
 import type { ContentEvent } from '../../session/events.ts';
+import type { Identity, LogState, Standing } from '../../session/log-state.ts';
 import type { LoggedRequest, WindowEvidence } from '../../session/request.ts';
-import type { Identity, LogState, Standing } from '../../session/request-log.ts';
 import type { Calls } from './calls.ts';
 
 /**

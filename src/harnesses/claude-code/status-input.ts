@@ -1,6 +1,6 @@
 import type { Environment } from '../../platform/environment.ts';
 import type { ScanEvent } from '../../session/events.ts';
-import type { Standing } from '../../session/request-log.ts';
+import type { Standing } from '../../session/log-state.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import type { StatusInput } from '../harness.ts';
 import { type ClientReport, reportFromStatusInput, saveReport } from './client-report.ts';
