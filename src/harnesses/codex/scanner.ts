@@ -1,6 +1,5 @@
 import { resolveModel } from '../../models/resolve.ts';
 import { TARIFF } from '../../models/tariff.ts';
-import { orElse } from '../../platform/files.ts';
 import type { ContentEvent, Emit, Setup } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
 import type { Source } from '../../sources/source.ts';
@@ -10,8 +9,8 @@ import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
 import { configKindsIn, isFromModel, messagePartsOf } from './item-parts.ts';
-import { figuresOf, figuresOfThread } from './origin.ts';
-import { rolloutSource, rolloutsNear, threadIdOf } from './paths.ts';
+import type { LineageState } from './lineage.ts';
+import { Lineage } from './lineage.ts';
 import type { Known } from './responses.ts';
 import { type ResponseState, Responses } from './responses.ts';
 import { parentOf, spawnedIn, subagentTitle } from './thread.ts';
@@ -27,14 +26,10 @@ interface OwnState {
   setup: Setup;
   effort: string;
   tariff: number;
-  threadId: string;
   turnId: string;
   hasTitle: boolean;
   ownFromOrdinal: number;
   hasRequests: boolean;
-  /** The thread whose history the file opens with a copy of, until its own requests begin. */
-  origin: string;
-  isChild: boolean;
   tools: Fingerprint | null;
   sentTools: Fingerprint | null;
   /** The running total of tokens, and the last usage that had a record of its own. */
@@ -49,31 +44,24 @@ interface OwnState {
 /** Finds the course of a Codex rollout. Events for the UI repeat the history's text, and are never counted. */
 export class CodexScanner implements Scanner {
   readonly #emit: Emit;
-  readonly #source: Source | null;
   readonly #state: OwnState;
   readonly #responses: Responses;
-  /** The rollouts that this one builds on, and the one of them that is being read. */
-  readonly #bases = new Set<string>();
-  #base: string | undefined;
-  #isBaseForeign = false;
-  #originFigures: Set<string> | undefined;
+  readonly #lineage: Lineage;
   #position = 0;
 
   constructor(emit: Emit, source: Source | null, state?: unknown) {
     const saved = state as ReturnType<CodexScanner['save']> | undefined;
-    [this.#emit, this.#source] = [emit, source];
+    this.#emit = emit;
+    this.#lineage = new Lineage(source?.key, saved?.lineage);
     this.#responses = new Responses(emit, saved?.responses);
     this.#state = saved?.own ?? {
       setup: NO_SETUP,
       effort: '',
       tariff: 0,
-      threadId: '',
       turnId: '',
       hasTitle: false,
       ownFromOrdinal: 0,
       hasRequests: false,
-      origin: '',
-      isChild: false,
       tools: null,
       sentTools: null,
       total: -1,
@@ -84,8 +72,8 @@ export class CodexScanner implements Scanner {
     };
   }
 
-  save(): { own: OwnState; responses: ResponseState } {
-    return { own: this.#state, responses: this.#responses.save() };
+  save(): { own: OwnState; lineage: LineageState; responses: ResponseState } {
+    return { own: this.#state, lineage: this.#lineage.state, responses: this.#responses.save() };
   }
 
   read(record: Fields, position: number): void {
@@ -108,63 +96,37 @@ export class CodexScanner implements Scanner {
   }
 
   #content(record: Fields, maySetPreamble = false, opensTurn = false): ContentEvent {
-    const [position, sourceKey, { time }] = [this.#position, this.#base, this.#state];
+    const [position, sourceKey, { time }] = [this.#position, this.#lineage.base, this.#state];
     return { type: 'content', position, sourceKey, time, record, requestId: undefined, maySetPreamble, opensTurn };
   }
 
   #setTitle(title: string): void {
     if (this.#state.hasTitle) return;
     this.#state.hasTitle = true;
-    this.#emit({ type: 'title', title, place: { position: this.#position, sourceKey: this.#base } });
+    this.#emit({ type: 'title', title, place: { position: this.#position, sourceKey: this.#lineage.base } });
   }
 
   #readMeta(record: Fields, meta: Fields): void {
-    const state = this.#state;
-    // The record can repeat, and a subagent's file has its parent's too. The first one is the file's own.
-    if (!state.threadId) {
-      state.threadId = toLabel(textOf(meta.id)) || 'unknown';
+    const [state, lineage] = [this.#state, this.#lineage];
+    const isFirst = !lineage.state.threadId;
+    lineage.sawMeta(meta, state.hasRequests);
+    if (isFirst) {
       const cwd = withoutControls(textOf(meta.cwd)) || undefined;
-      this.#emit({ type: 'identity', id: state.threadId, cwd, parentId: parentOf(meta) });
-      state.origin = meta.history_base ? '' : textOf(meta.forked_from_id);
-      state.isChild = Boolean(meta.forked_from_id || parentOf(meta));
+      this.#emit({ type: 'identity', id: lineage.state.threadId, cwd, parentId: parentOf(meta) });
       if (subagentTitle(meta)) this.#setTitle(subagentTitle(meta));
       this.#emit(this.#content(record, true));
     }
-    if (!this.#base && !state.hasRequests && meta.id !== state.threadId) state.origin ||= textOf(meta.id);
     if (meta.history_base && !state.hasRequests) this.#readBase(fieldsOf(meta.history_base), textOf(meta.id));
-    if (!this.#base) state.ownFromOrdinal ||= countOf(meta.subagent_history_start_ordinal);
+    if (!lineage.base) state.ownFromOrdinal ||= countOf(meta.subagent_history_start_ordinal);
     this.#change({ clientVersion: toLabel(textOf(meta.cli_version)) || state.setup.clientVersion });
   }
 
-  /** A fork or a revert has none of the records that it starts from: they are the start of another file. */
-  #readBase({ thread_id, end_ordinal_exclusive, end_byte_offset }: Fields, ownId: string): void {
-    const path = this.#source?.key;
-    const isBase = (other: string) =>
-      other.replace(/\.zst$/, '').endsWith(`${textOf(thread_id)}.jsonl`) && other !== path && !this.#bases.has(other);
-    const base = path && rolloutsNear(path).find(isBase);
-    if (!base) {
-      this.#emit({ type: 'gap' });
-      return;
-    }
-    const [outer, wasForeign] = [this.#base, this.#isBaseForeign];
-    this.#isBaseForeign = threadIdOf(base) !== this.#state.threadId;
-    this.#bases.add(base);
-    this.#base = base;
-    // Ordinals still hold in a copy whose lines have changed in length.
-    const isBefore = ({ ordinal }: Fields, offset: number) =>
-      typeof ordinal === 'number' ? ordinal < countOf(end_ordinal_exclusive) : offset < countOf(end_byte_offset);
-    const outcome = orElse(
-      () =>
-        rolloutSource(base)
-          .open()
-          .read((record, offset) => isBefore(record, offset) && this.read(record, offset)),
-      null,
-    );
-    if (!outcome) this.#emit({ type: 'gap' });
-    [this.#base, this.#isBaseForeign] = [outer, wasForeign];
+  #readBase(reference: Fields, ownId: string): void {
+    const base = this.#lineage.readBase(reference, (record, position) => this.read(record, position));
     this.#responses.flush();
+    if (!base) this.#emit({ type: 'gap' });
     // A fork gets a cache key of its own.
-    if (thread_id !== ownId && !base.includes(ownId)) this.#responses.expectCold();
+    else if (reference.thread_id !== ownId && !base.includes(ownId)) this.#responses.expectCold();
   }
 
   #readSettings(settings: Fields, effort: unknown): void {
@@ -186,7 +148,7 @@ export class CodexScanner implements Scanner {
     const [info, state] = [fieldsOf(event.info), this.#state];
     const recordedWindow = countOf(event.model_context_window ?? info.model_context_window);
     if (recordedWindow && recordedWindow !== state.setup.recordedWindow) this.#change({ recordedWindow });
-    const spawned = isOwn && !this.#isBaseForeign && spawnedIn(event);
+    const spawned = isOwn && !this.#lineage.isInForeignBase && spawnedIn(event);
     if (spawned) this.#emit({ type: 'subagent', id: spawned, time: state.time });
     if (event.type === 'token_count' && event.info) {
       const [total, usage] = [countOf(fieldsOf(info.total_token_usage).total_tokens), fieldsOf(info.last_token_usage)];
@@ -194,7 +156,7 @@ export class CodexScanner implements Scanner {
       const isNew = total !== state.total && (!state.recorded || JSON.stringify(usage) !== state.recorded);
       state.total = total;
       // A child can open with its parent's counts, and none of the replies that they were for.
-      const isBare = state.isChild && !state.hasRequests && !this.#responses.hasReply;
+      const isBare = this.#lineage.state.isChild && !state.hasRequests && !this.#responses.hasReply;
       if (isNew && isOwn && !isBare) this.#readUsage(usage, String(total), '');
     } else if (event.type === 'task_started') {
       state.turnId = textOf(event.turn_id) || state.turnId;
@@ -223,19 +185,11 @@ export class CodexScanner implements Scanner {
     const change = compareFingerprints('tools', state.sentTools, state.tools);
     const { effort } = state.setup;
     // The turn makes it unique across sessions, and the same in a fork's copy.
-    const id = toId(`${state.turnId || state.threadId}:${name}`);
-    const own = { fingerprint: digestOf(id), isReplayed: this.#isBaseForeign || this.#isCopied(usage) };
+    const id = toId(`${state.turnId || this.#lineage.state.threadId}:${name}`);
+    const own = { fingerprint: digestOf(id), isReplayed: this.#lineage.isReplayed(usage) };
     const known: Known = { id, model, change, tariff: state.tariff, settings: effort ? { effort } : {}, ...own };
     this.#responses.usage(usage, known, this.#content({}));
     [state.sentTools, state.hasRequests] = [state.tools, true];
-  }
-
-  #isCopied(usage: Fields): boolean {
-    const state = this.#state;
-    if (!state.origin || !this.#source) return false;
-    this.#originFigures ??= figuresOfThread(state.origin, this.#source.key);
-    if (!this.#originFigures.has(figuresOf(usage))) state.origin = '';
-    return state.origin !== '';
   }
 
   #readItem(record: Fields, item: Fields): void {
