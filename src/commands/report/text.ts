@@ -14,7 +14,7 @@ import { drawHeadline, drawWindowHeading } from '../../render/panels/headline.ts
 import { drawLargest } from '../../render/panels/largest.ts';
 import { drawLegend, legendHeight } from '../../render/panels/legend.ts';
 import { billCell } from '../../render/panels/misses.ts';
-import { missingSubagentsLine, subagentBill } from '../../render/panels/subagents.ts';
+import { drawMissingSubagents, subagentBill } from '../../render/panels/subagents.ts';
 import { clip, type Line, muted, wrap, wrapParts } from '../../render/primitives/line.ts';
 import { formatLimit, formatMoment, plural } from '../../text/format.ts';
 import { postMortemLines } from './post-mortem.ts';
@@ -84,8 +84,8 @@ export function reportLines(
             ],
           ]
         : []),
-      ...(missingSubagents ? [missingSubagentsLine(missingSubagents)] : []),
     ]),
+    ...drawMissingSubagents(missingSubagents, width),
     [],
     drawHeadline(context, width),
     [],

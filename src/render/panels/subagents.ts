@@ -3,7 +3,7 @@ import { isRunning } from '../../analysis/subagent.ts';
 import { zoneAt } from '../../analysis/zones.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { formatDuration, formatLimit, formatSize, formatTokens, plural } from '../../text/format.ts';
-import { joinFitting, type Line, muted, strong, styled } from '../primitives/line.ts';
+import { joinFitting, type Line, muted, strong, styled, wrap } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
 import { billCell } from './misses.ts';
@@ -72,7 +72,7 @@ export function drawSubagentTotals(subagents: readonly SubagentSummary[], width:
   ]);
 }
 
-export const missingSubagentsLine = (count: number): Line => [
-  styled('warning', `${plural(count, 'subagent')} with no transcript on disk`),
-  muted(', left out of the cost'),
-];
+export function drawMissingSubagents(count: number, width: number): Line[] {
+  const note = `${plural(count, 'subagent')} with no transcript on disk, left out of the cost`;
+  return count ? wrap(note, width).map((text) => [styled('warning', text)]) : [];
+}

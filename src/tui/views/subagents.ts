@@ -3,7 +3,7 @@ import { viewedOverview } from '../../live/selectors.ts';
 import type { State } from '../../live/store.ts';
 import { subagentsFeed } from '../../live/subagents-feed.ts';
 import type { Subagent } from '../../reading/subagents.ts';
-import { drawSubagentTotals, missingSubagentsLine, subagentColumns } from '../../render/panels/subagents.ts';
+import { drawMissingSubagents, drawSubagentTotals, subagentColumns } from '../../render/panels/subagents.ts';
 import { muted } from '../../render/primitives/line.ts';
 import { drawTable } from '../../render/primitives/table.ts';
 import { createFlatList } from '../list.ts';
@@ -31,7 +31,7 @@ export const subagentsView: View = {
   feed: subagentsFeed,
   draw(state, { width, height }) {
     const { rows, selected, sortedBy } = list.view(state);
-    const missing = state.missingSubagents ? [missingSubagentsLine(state.missingSubagents)] : [];
+    const missing = drawMissingSubagents(state.missingSubagents, width);
     if (missing.length && !startedSoFar(state).length) return missing;
     if (!rows.length)
       return [
