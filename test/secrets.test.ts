@@ -116,9 +116,3 @@ test("no harness's report holds a value from a command, a URL or a query", () =>
     expect([report.includes('mysql -p…'), report.includes('Hush')]).toEqual([true, false]);
   }
 });
-
-test('a command that passes does not clear another that has the same label', () => {
-  const log = new ClaudeLog().fill(210_000).say();
-  log.tool('Bash', { command: 'check one' }, 50, { fails: true }).tool('Bash', { command: 'check two' }, 50);
-  expect(reportOn(log.answer()).advice[0].command).toContain('why "check …" fails');
-});

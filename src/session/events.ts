@@ -8,16 +8,25 @@ export interface RecordPlace {
   sourceKey?: string;
 }
 
+export interface Todo {
+  id: string;
+  /** Not repeated when only its state changes. */
+  title?: string;
+  isOpen?: boolean;
+}
+
 /** What a tool call did, as far as advice and review need to know. */
 export interface Action {
-  /** `write` replaces a whole file. `answer` hands a subagent's result back. */
-  kind: 'read' | 'edit' | 'write' | 'command' | 'answer' | 'other';
+  /** `write` replaces a whole file. `answer` hands a subagent's result back. `plan` asks for a plan's approval. */
+  kind: 'read' | 'edit' | 'write' | 'command' | 'answer' | 'plan' | 'other';
   tool: string;
   target: string;
-  /** Of a command's whole text, most of which `target` leaves out. */
-  digest?: number;
   /** The stretch of a file that was read, if not all of it. */
   range?: string;
+  /** The agent's to-do items that it set. With `isWhole`, there are no others. */
+  todos?: { isWhole: boolean; items: readonly Todo[] };
+  /** The command was refused, stopped or mistyped, so its failure says nothing of the project. */
+  didNotRun?: boolean;
 }
 
 /** A config entry, as `kind:name`, that accounts for a share of an item. */

@@ -1,68 +1,78 @@
 import { memoize } from '../../collections/memoize.ts';
-import type { Item } from '../../session/events.ts';
+import type { Item, Todo } from '../../session/events.ts';
 import { listSome } from '../../text/format.ts';
-import { toLabel } from '../../text/plain-text.ts';
-import { largestGroups } from '../breakdown.ts';
 import type { ContextOverview } from '../context.ts';
-import { deadWeightOf } from '../dead-weight.ts';
+import { failingCheckOf, toolResultsOf } from './failing-check.ts';
 
-const FILES_NAMED = 5;
-const RECENT_REQUESTS = 40;
-/** With these, exit 1 only means "not found" or "different". */
-const ANSWERS_BY_FAILING = /^(grep|rg|diff|cmp|test|ls|which|find) /;
-/** "Yes", "go on" and "do that" steer a task; they do not state one. */
-const SHORTEST_GOAL = 25;
+const LONGEST = 500;
+const MOST_NAMED = { files: 6, todos: 3 };
+const LONGEST_TODO = 70;
+/** A list that the agent has not touched for this many requests was abandoned. */
+const TODOS_LAST_REQUESTS = 100;
+/** With no open to-do item to show otherwise, a plan is taken to be done after this many turns. */
+const PLAN_LASTS_TURNS = 3;
 
-/** The client would attach a file for an @word, so none is left. */
-const quoted = (text: string, length: number) =>
-  `"${toLabel(text.replace(/(^|\s)@+/g, '$1').replaceAll('"', "'"), length)}"`;
+/** Whole, inside the project, and with nothing that the client would act on, such as an @word. */
+const PROJECT_FILE = /^(?![/\\~]|\w:|\.\.)(?=.{1,70}$)[\p{L}\p{N}_.+/\\()[\] -]+$/u;
+const SCRATCH = /(?:^|[/\\])(?:te?mp|scratch(?:pad)?|node_modules|\.git|\.claude[/\\]plans)[/\\]|\.(?:tmp|bak|log)$/i;
 
-const plainOrQuoted = (name: string) => (/^[\w./\\-]+$/.test(name) ? name : quoted(name, 80));
-const listed = (names: readonly string[], most: number) => listSome(names.map(plainOrQuoted), most);
-
-/** A pasted log is long and thick with marks and digits. */
-function statesGoal(prompt: string): boolean {
-  const clutter = prompt.replace(/https?:\S+|[\p{L}\p{M}\s.,'?]/gu, '').length / prompt.length;
-  return prompt.length >= SHORTEST_GOAL && clutter < (prompt.endsWith('…') ? 0.05 : 0.2);
+/** The latest first. */
+function editedFiles(done: readonly Item[]): string[] {
+  const paths = done.flatMap(({ action }) =>
+    action?.kind === 'edit' || action?.kind === 'write' ? action.target : [],
+  );
+  return [...new Set(paths.reverse())].filter((path) => PROJECT_FILE.test(path) && !SCRATCH.test(path));
 }
 
-function goalOf(items: readonly Item[], title: string): string {
-  const prompts = items.filter((item) => item.opensTurn).map((item) => item.label);
-  return prompts.findLast(statesGoal) || title || (prompts.at(-1) ?? '');
-}
-
-/** The latest command that failed and has not passed since, unless the work has long moved on. */
-function failingCommand(results: readonly Item[], requests: number): string | undefined {
-  const passed = new Set<number | undefined>();
-  for (const { action, hasFailed, since } of results.toReversed()) {
-    if (since < requests - RECENT_REQUESTS) break;
-    if (action?.kind !== 'command' || !action.target || ANSWERS_BY_FAILING.test(action.target)) continue;
-    if (!hasFailed) passed.add(action.digest);
-    else if (!passed.has(action.digest)) return action.target;
+function openTodos(done: readonly Item[], requests: number): Todo[] {
+  const todos = new Map<string, Todo>();
+  let touchedAt = 0;
+  for (const { action, since } of done) {
+    if (!action?.todos) continue;
+    if (action.todos.isWhole) todos.clear();
+    for (const { id, title, isOpen } of action.todos.items)
+      if (id) todos.set(id, { id, title: title ?? todos.get(id)?.title, isOpen: isOpen ?? todos.get(id)?.isOpen });
+    touchedAt = since;
   }
-  return undefined;
+  return touchedAt < requests - TODOS_LAST_REQUESTS ? [] : [...todos.values()].filter(({ isOpen }) => isOpen);
 }
 
-/** The harness's compact command, with instructions written for this session, on one line. */
-export const compactCommand = memoize((context: ContextOverview): string => {
-  const { compact, takesInstructions } = context.inputs.policy.commands;
-  if (!takesInstructions) return compact;
-  const items = [...context.entries, ...(context.isMeasured ? context.moment.pending : [])].map((entry) => entry.item);
-  const results = items.filter((item) => item.category === 'toolResults');
-  const edited = results.flatMap(({ action, hasFailed }) =>
-    !hasFailed && action?.target && (action.kind === 'edit' || action.kind === 'write') ? [action.target] : [],
+function isPlanInForce(results: readonly Item[], { requests }: ContextOverview, hasOpenTodos: boolean): boolean {
+  const plan = results.findLast(({ action }) => action?.kind === 'plan');
+  if (!plan || plan.hasFailed) return false;
+  return hasOpenTodos || (requests.at(-1)?.turn ?? 0) - (requests[plan.since - 1]?.turn ?? 0) < PLAN_LASTS_TURNS;
+}
+
+const titlesOf = (todos: readonly Todo[]) =>
+  todos.flatMap(({ title }) =>
+    title && title.length <= LONGEST_TODO && !/[…@]|\/tmp\//.test(title) ? `"${title.replaceAll('"', "'")}"` : [],
   );
-  const [goal, failing] = [goalOf(items, context.title), failingCommand(results, context.requests.length)];
-  const keep = [
-    `the current goal${goal && ` (${quoted(goal, 140)})`}`,
-    ...(edited.length ? [`the edits to ${listed([...new Set(edited.reverse())], FILES_NAMED)}`] : []),
-    ...(failing ? [`why ${quoted(failing, 70)} fails`] : []),
-    'decisions made and next steps',
-  ];
-  const stale = largestGroups(
-    deadWeightOf(context).entries.filter(({ item }) => item.action?.kind === 'read' && !item.hasFailed),
-  );
-  const staleFiles = stale.slice(0, 2).map(({ label }) => label.replace(/^\S+ /, ''));
-  const drop = `${staleFiles.length ? `old copies of ${listed(staleFiles, 2)}, ` : ''}file contents that can be read again, and old command output`;
-  return `${compact} Keep ${keep.join('; ')}. Drop ${drop}.`;
+
+/** What the summary must keep, on one line. The model has the conversation, so this names only what the transcript proves. */
+const compactInstructions = memoize((context: ContextOverview): string => {
+  const results = toolResultsOf(context);
+  const done = results.filter(({ hasFailed }) => !hasFailed);
+  const [files, todos] = [editedFiles(done), openTodos(done, context.requests.length)];
+  const [titles, failing] = [titlesOf(todos), failingCheckOf(context)];
+  const hasPlan = isPlanInForce(results, context, todos.length > 0);
+  const textWith = (fileCount: number) => {
+    const named = titles.slice(0, Math.min(MOST_NAMED.todos, fileCount - 1));
+    const keep = [
+      'the current task, decisions made and next steps',
+      hasPlan && 'the approved plan',
+      todos.length > 0 && `the open to-do items${named.length ? `, such as ${named.join(', ')}` : ''}`,
+      failing && `why "${failing.name}" fails`,
+      files.length > 0 && `what was changed in ${listSome(files, fileCount)}`,
+    ];
+    return `Keep ${keep.filter(Boolean).join('; ')}. Drop other tool output that can be fetched again.`;
+  };
+  const room = LONGEST - context.inputs.policy.commands.compact.length - 1;
+  let count = MOST_NAMED.files;
+  while (count > 1 && textWith(count).length > room) count--;
+  return textWith(count);
 });
+
+export function compactCommand(context: ContextOverview): string {
+  const { compact, takesInstructions } = context.inputs.policy.commands;
+  return takesInstructions ? `${compact} ${compactInstructions(context)}` : compact;
+}

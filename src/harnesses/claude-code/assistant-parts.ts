@@ -5,6 +5,7 @@ import { roughly } from '../../tokens/estimate.ts';
 import { subjectOf } from '../shared/call-subject.ts';
 import { serverOf } from '../shared/owners.ts';
 import { labelOf, type Part, toolTitle } from '../shared/parts.ts';
+import { todosSetBy } from './todos.ts';
 
 const ACTION_KINDS = new Map<string, Action['kind']>([
   ['Read', 'read'],
@@ -14,6 +15,7 @@ const ACTION_KINDS = new Map<string, Action['kind']>([
   ['NotebookEdit', 'edit'],
   ['StructuredOutput', 'answer'],
   ['SubagentHandback', 'answer'],
+  ['ExitPlanMode', 'plan'],
   ['Bash', 'command'],
   ['PowerShell', 'command'],
 ]);
@@ -28,7 +30,7 @@ function configUsedBy(name: string, input: Fields): string | undefined {
 function callPart(block: Fields, cwd: string): Part {
   const name = textOf(block.name);
   const input = fieldsOf(block.input);
-  const { target, digest } = subjectOf(
+  const target = subjectOf(
     name === 'Skill' ? { skill: input.skill ?? input.command } : input,
     cwd,
     name.startsWith('mcp__'),
@@ -45,7 +47,7 @@ function callPart(block: Fields, cwd: string): Part {
       kind: ACTION_KINDS.get(name) ?? 'other',
       tool,
       target,
-      digest,
+      todos: todosSetBy(name, input),
       range: range === ',,' ? undefined : range,
     },
     uses: configUsedBy(name, input),

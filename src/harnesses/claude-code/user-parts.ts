@@ -1,10 +1,12 @@
 import type { Category } from '../../session/categories.ts';
+import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
 import type { Part } from '../shared/parts.ts';
 import { blocksOf, contentOf } from './parts.ts';
+import { withTaskId } from './todos.ts';
 
 /** What the client itself writes into user messages, known by how it opens. */
 const INJECTED: [opening: RegExp, category: Category, label: string][] = [
@@ -60,6 +62,16 @@ export function userTextPart(text: string, row: Fields): Part {
   return { category: 'prompts', label: toLabel(shell || typedAfter || text, 240), texts, opensTurn: !shell };
 }
 
+/** How the client and the shell say that a command was refused, stopped or mistyped. */
+const DID_NOT_RUN =
+  /^(?:<tool_use_error>|The user doesn't|Permission |\w+:\w+ hook|\[Request interrupted|Exit code (?:12[4-7]|13\d|14\d)\b)|command not found|is not recognized|no such file or directory|file or directory not found|permission denied|not permitted|requires approval|timed out after|unrecognized (?:subcommand|arg)|unknown (?:command|option|flag)|missing script|script not found|no rule to make|does not contain main module|no tests? (?:files )?found/i;
+
+function outcomeOf(action: Action, block: Fields, text: string): Action {
+  return block.is_error === true && DID_NOT_RUN.test(text.slice(0, 400))
+    ? { ...action, didNotRun: true }
+    : withTaskId(action, text);
+}
+
 function resultPart(block: Fields, call: Part | undefined, isFirst: boolean): Part {
   const loadedTool = textOf(blocksOf(block.content).find((inner) => inner.type === 'tool_reference')?.tool_name);
   const server = serverOf(loadedTool);
@@ -68,7 +80,7 @@ function resultPart(block: Fields, call: Part | undefined, isFirst: boolean): Pa
     id: toId(textOf(block.tool_use_id)) || undefined,
     category: !loadedTool ? 'toolResults' : server ? 'mcp' : 'systemTools',
     label: call?.label ?? 'Tool result',
-    action: call?.action,
+    action: call?.action && outcomeOf(call.action, block, texts[0] ?? ''),
     hasFailed: block.is_error === true,
     owners: server ? ownedBy('mcp', server) : undefined,
     texts,

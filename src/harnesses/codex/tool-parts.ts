@@ -3,7 +3,8 @@ import type { Action } from '../../session/events.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf, textsOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
-import { commandSubject, subjectOf } from '../shared/call-subject.ts';
+import { subjectOf } from '../shared/call-subject.ts';
+import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
 import type { NamedPart } from '../shared/parts.ts';
 import { labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
@@ -17,7 +18,7 @@ const COMMAND_IN_SCRIPT = /\bcmd"?\s*:\s*(["'`])((?:(?!\1)[^\\]|\\.){0,400})/s;
 function commandAction(tool: string, command: string, cwd: string, workdir: string): Action {
   const line = command.slice(0, 400).replace(/^cd \S+ *(&&|;|\n)\s*/, '');
   const [, range, file] = READS.map((pattern) => pattern.exec(line)).find(Boolean) ?? [];
-  if (!file) return { kind: 'command', tool, ...commandSubject(command) };
+  if (!file) return { kind: 'command', tool, target: toLabel(commandLabel(command)) };
   const [folder = '', name = ''] = [/^cd (\S+)/.exec(command)?.[1], file].map((path) =>
     path?.replace(/^["']|["']$/g, ''),
   );
@@ -52,7 +53,7 @@ function actionOf(call: Fields, input: string, cwd: string): Action {
     ? COMMAND_IN_SCRIPT.exec(input)?.[2]?.replace(/\\(.)/g, (_whole, own) => (own === 'n' ? '\n' : own))
     : undefined;
   const command = scripted ?? lineOf(values.cmd ?? values.command);
-  if (!command) return { kind: 'other', tool, ...subjectOf(values, cwd, name.startsWith('mcp__')) };
+  if (!command) return { kind: 'other', tool, target: subjectOf(values, cwd, name.startsWith('mcp__')) };
   return commandAction(
     'Shell',
     inScript.length > 1 ? `${command}; …` : command,

@@ -107,7 +107,7 @@ export class MessageParts {
     const action = {
       kind: ACTION_KINDS.get(name) ?? 'other',
       tool: toLabel(name.replace(/^mcp_([^_]+)_/, '$1: ')),
-      ...subjectOf(args, this.cwd, server !== undefined),
+      target: subjectOf(args, this.cwd, server !== undefined),
       range: range || undefined,
     };
     const id = toId(textOf(call.id) || fallbackId);

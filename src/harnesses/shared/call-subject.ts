@@ -1,11 +1,7 @@
-import type { Action } from '../../session/events.ts';
-import { digestOf } from '../../text/digest.ts';
 import { type Fields, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { commandLabel } from './command-label.ts';
 import { shortPath } from './parts.ts';
-
-type Subject = Pick<Action, 'target' | 'digest'>;
 
 const PATH_KEYS = ['file_path', 'notebook_path', 'absolute_path'];
 const KEYS = [
@@ -26,26 +22,19 @@ const KEYS = [
 const NAMED_SECRET =
   /((?:key|token|secret|pass\w{0,4}|auth\w{0,9})["']?(?:=|: ?(?:Bearer |Basic )?)["']?|Bearer )[^\s"']+/gi;
 
-export const commandSubject = (command: string): Subject => ({
-  target: toLabel(commandLabel(command)),
-  digest: digestOf(command),
-});
-
 /** What a tool call is about, from its arguments. A server's query may be SQL, so it ends before its first value. */
-export function subjectOf(input: Fields, cwd: string, isMcp: boolean): Subject {
+export function subjectOf(input: Fields, cwd: string, isMcp: boolean): string {
   const key = KEYS.find((own) => textOf(input[own])) ?? '';
   const text = textOf(input[key]);
-  if (key === 'command' || key === 'cmd') return commandSubject(text);
-  if (key.endsWith('path')) return { target: toLabel(shortPath(text, cwd)) };
+  if (key === 'command' || key === 'cmd') return toLabel(commandLabel(text));
+  if (key.endsWith('path')) return toLabel(shortPath(text, cwd));
   if (key === 'url')
-    return {
-      target: toLabel(
-        text
-          .slice(0, 1000)
-          .replace(/\/\/\S*@/, '//')
-          .replace(/[?#].*/s, ''),
-      ),
-    };
-  if (key === 'query' && isMcp) return { target: toLabel(text.slice(0, 600).replace(/["'`=:$].*/s, '…')) };
-  return { target: text && toLabel(text.slice(0, 600).replace(NAMED_SECRET, '$1…')) };
+    return toLabel(
+      text
+        .slice(0, 1000)
+        .replace(/\/\/\S*@/, '//')
+        .replace(/[?#].*/s, ''),
+    );
+  if (key === 'query' && isMcp) return toLabel(text.slice(0, 600).replace(/["'`=:$].*/s, '…'));
+  return text && toLabel(text.slice(0, 600).replace(NAMED_SECRET, '$1…'));
 }
