@@ -59,6 +59,16 @@ const LEAKS = [
   'git config user.password SECRET',
   'grep -rn SECRET src',
   'rg -t ts SECRET',
+  'grep -eSECRET a.txt',
+  'git commit -mSECRET',
+  "sed -i '' s/old/SECRET/ .env",
+  'sed -i -e s/a/b/ -e s/old/SECRET/ .env',
+  'psql postgres://db/shop?password=a@SECRET',
+  'uv run pytest --db-password SECRET',
+  'tar cf a.tar --passphrase SECRET',
+  'find . -exec mysql -pSECRET {} +',
+  'fd -x sshpass -p SECRET',
+  'vault login SECRET/',
   'grep -e a -e SECRET src',
   'jq --arg key SECRET . a.json',
   'sed -i "s/old/SECRET/" .env',
@@ -102,7 +112,8 @@ test.each([
 test("no harness's report holds a value from a command, a URL or a query", () => {
   const command = 'mysql -pHush shop';
   const claude = new ClaudeLog().fill(210_000).say(`<bash-input>${command}</bash-input>`).say();
-  claude.tool('WebFetch', { url: 'https://me:Hush@example.com/a?key=Hush' }, 50);
+  claude.tool('WebFetch', { url: `https://me:Hush@example.com/hooks/${'Hush7'.repeat(5)}?key=Hush` }, 50);
+  claude.tool('mcp__db__run', { query: 'create user me identified by Hush' }, 50);
   claude
     .tool('mcp__db__run', { query: "alter user me password 'Hush'" }, 50)
     .tool('Bash', { command }, 50, { fails: true });

@@ -19,6 +19,10 @@ const KEYS = [
   'dir_path',
   'path',
 ];
+const SIGN_IN = /\/\/\S*@/;
+/** A long run of letters and digits, as a webhook's address ends with. */
+const TOKEN_IN_PATH = /(?<=\w\/)(?=[^/]*(?::|[A-Za-z\d]{20}))[^/]+/g;
+const FROM_FIRST_VALUE = /(?:["'`=:$]|(?<=\b(?:identified by|password|auth) )).*/is;
 const NAMED_SECRET =
   /((?:key|token|secret|pass\w{0,4}|auth\w{0,9})["']?(?:=|: ?(?:Bearer |Basic )?)["']?|Bearer )[^\s"']+/gi;
 
@@ -32,9 +36,10 @@ export function subjectOf(input: Fields, cwd: string, isMcp: boolean): string {
     return toLabel(
       text
         .slice(0, 1000)
-        .replace(/\/\/\S*@/, '//')
-        .replace(/[?#].*/s, ''),
+        .replace(/[?#].*/s, '')
+        .replace(SIGN_IN, '//')
+        .replace(TOKEN_IN_PATH, '…'),
     );
-  if (key === 'query' && isMcp) return toLabel(text.slice(0, 600).replace(/["'`=:$].*/s, '…'));
+  if (key === 'query' && isMcp) return toLabel(text.slice(0, 600).replace(FROM_FIRST_VALUE, '…'));
   return text && toLabel(text.slice(0, 600).replace(NAMED_SECRET, '$1…'));
 }

@@ -4,8 +4,11 @@
 const setOf = (words: string) => new Set(words.split(/\s+/));
 
 /** No option of these takes a secret, and their arguments are files, counts and patterns. */
-const FILE_PROGRAMS = setOf(`cat cd chmod cmp cp diff du eslint fd file find head less ln ls mkdir mv mypy nl prettier
-  pytest rm rmdir ruff sort stat tail tar tee touch tree tsc uniq vitest jest wc`);
+const FILE_PROGRAMS = setOf(
+  'cat cd chmod cmp cp diff du file find head less ln ls mkdir mv nl rm rmdir sort stat tail tee touch tree uniq wc',
+);
+/** These take any option, but a value that looks like a path is one. */
+const PATH_PROGRAMS = setOf('eslint git jest mypy prettier pytest ruff tsc vitest');
 /** As those, but their first argument is text to look for. */
 const SEARCH_PROGRAMS = setOf('ack ag awk egrep grep jq rg sed');
 /** The next word is a program too. */
@@ -27,10 +30,11 @@ const TOKEN =
 const NAME = /^[a-z][a-z:_-]{0,29}\d{0,2}e?$/;
 const PATH = /^[\p{L}\d_.~*/\\[\]-][\p{L}\d_.~*/\\@[\]-]*$/u;
 const PLAIN_PATH =
-  /^(?:\.{1,2}|~)(?:\/|$)|^\/(?:dev|etc|home|mnt|opt|private|srv|tmp|Users|usr|var|work\w*)\/|\/$|\.(?:[cm]?[jt]sx?|jsonl?|md|py|rs|go|java|kt|rb|php|sh|[ch](?:pp)?|cs|swift|s?css|html|vue|ya?ml|toml|xml|txt|log|sql|csv|lock|png)$/;
+  /^(?:\.{1,2}|~)(?:\/|$)|^\/(?:dev|etc|home|mnt|opt|private|srv|tmp|Users|usr|var|work\w*)\/|^(?:src|lib|apps?|tests?|docs|packages|scripts)\/|\.(?:[cm]?[jt]sx?|jsonl?|md|py|rs|go|java|kt|rb|php|sh|[ch](?:pp)?|cs|swift|s?css|html|vue|ya?ml|toml|xml|txt|log|sql|csv|lock|png)$/;
 const COUNT = /^\+?\d{1,5}(?:,\d{1,5})?p?$/;
+const SWITCHES = /^-(?![em].)[a-zA-Z]{0,4}\d{0,5}$/;
 const SEARCH_SWITCHES = /^-(?!r$)[EFHILPRceilnoqrsvw]+$/;
-const ORIGIN = /^([a-z]+:\/\/)(?:\S*@)?([\w.-]+(?::\d+)?)(?:$|([/?#]))/i;
+const ORIGIN = /^([a-z]+:\/\/)(?:[^\s/?#]*@)?([\w.-]+(?::\d+)?)(?:$|([/?#])[^@]*$)/i;
 const HIDDEN = '…';
 
 /** One program with its arguments, as far as they have been read. */
@@ -45,6 +49,7 @@ class Command {
     const word = /^(["'])([^"']*)\1$/.exec(raw)?.[2] ?? raw;
     const kept = word.startsWith('-') ? this.#option(word) : this.#program ? this.#argument(word) : this.#opening(word);
     this.#previous = word;
+    if (this.#program === 'find' && /^-(exec|ok)/.test(word)) [this.#program, this.#previous] = ['', ''];
     return kept;
   }
 
@@ -68,7 +73,10 @@ class Command {
 
   /** In `-pabc`, all but the first letter may be a value. */
   #option(word: string): string {
-    const isWhole = (this.#handlesFiles || this.#program === 'git') && /^-[a-zA-Z\d]+$/.test(word);
+    const isWhole =
+      this.#program === 'find'
+        ? /^-[a-z]+$/.test(word)
+        : (this.#handlesFiles || this.#program === 'git') && SWITCHES.test(word);
     const isName = !this.#isAfterOption || this.#handlesFiles || /^-(?:[a-zA-Z]|-[a-z][a-z-]*(?:=.*)?)$/.test(word);
     const name = isWhole ? word : (isName && /^--(?:[a-z][a-z\d-]*(?:=|$)|$)|^-[a-zA-Z]?/.exec(word)?.[0]) || '';
     return name === word ? name : name + HIDDEN;
@@ -78,7 +86,7 @@ class Command {
     const [, scheme, host, more] = ORIGIN.exec(word) ?? [];
     if (scheme) return `${scheme}${host}${more ? `/${HIDDEN}` : ''}`;
     const isModule = this.#previous === '-m' && RUN_MODULES.test(this.#program);
-    if (isModule || (this.#previous === 'run' && FILE_PROGRAMS.has(word))) {
+    if (isModule || (this.#previous === 'run' && PATH_PROGRAMS.has(word))) {
       this.#program = '';
       this.#previous = '';
       return this.#opening(word);
@@ -95,14 +103,20 @@ class Command {
         ? word
         : HIDDEN;
     }
-    if (SEARCH_PROGRAMS.has(this.#program) && (!this.#hasPattern || this.#isAfterOption)) {
-      // After any other option this may be its value, with the pattern still to come.
-      const isFirst = !this.#hasPattern && (!this.#isAfterOption || SEARCH_SWITCHES.test(this.#previous));
-      this.#hasPattern ||= isFirst && !/^(awk|jq)$/.test(this.#program);
-      if (isFirst || !PLAIN_PATH.test(word)) return HIDDEN;
-    }
-    const isSafe = this.#handlesFiles || (PLAIN_PATH.test(word) && (this.#program === 'git' || !this.#isAfterOption));
-    return isSafe && PATH.test(word) ? word : HIDDEN;
+    if (!PATH.test(word) && !SEARCH_PROGRAMS.has(this.#program)) return HIDDEN;
+    if (SEARCH_PROGRAMS.has(this.#program)) return this.#isSearchedPath(word) ? word : HIDDEN;
+    if (this.#handlesFiles && !this.#previous.startsWith('--')) return word;
+    const takesPaths = this.#handlesFiles || PATH_PROGRAMS.has(this.#program);
+    return PLAIN_PATH.test(word) && (takesPaths || !this.#isAfterOption) ? word : HIDDEN;
+  }
+
+  #isSearchedPath(word: string): boolean {
+    const wasSeen = this.#hasPattern;
+    // After any other option this may be its value, with the pattern still to come.
+    const isPattern =
+      this.#previous === '-e' || (!wasSeen && (!this.#isAfterOption || SEARCH_SWITCHES.test(this.#previous)));
+    this.#hasPattern ||= isPattern && word !== '' && !/^(awk|jq)$/.test(this.#program);
+    return !isPattern && PATH.test(word) && ((wasSeen && !this.#isAfterOption) || PLAIN_PATH.test(word));
   }
 }
 
