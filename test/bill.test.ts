@@ -108,7 +108,31 @@ describe('iterations', () => {
     expect([report.context.tokens, report.totals.misses, report.compactions.length]).toEqual([30_000, 0, 1]);
     expect(report.context.items.filter(({ label }) => label.startsWith('Read'))).toEqual([]);
     expect(report.session.costUsd).toBeCloseTo(usd + 0.8 + 0.1525, 5);
-    expect(reportWith(answer, summary).context.tokens).toBe(30_000);
+  });
+
+  test.each([
+    [
+      'after the answer',
+      { iterations: [plain(150_000, 100, { type: 'message' }), plain(150_000, 3000, { type: 'compaction' })] },
+      303_100,
+    ],
+    [
+      'alone',
+      {
+        ...plain(0, 0, { cache_read_input_tokens: 0, cache_creation_input_tokens: 0 }),
+        iterations: [plain(150_000, 3000, { type: 'compaction' })],
+      },
+      153_000,
+    ],
+  ])('so is one that comes %s', (_name, usage, tokens) => {
+    const { totals, compactions } = auditedAlone(
+      new ClaudeLog().turn('Go.', { usage }).turn('On.', { size: 20_000, read: 0 }),
+    );
+    expect([totals.promptTokens + totals.outputTokens - 20_006, totals.misses, compactions.length]).toEqual([
+      tokens,
+      0,
+      1,
+    ]);
   });
 });
 

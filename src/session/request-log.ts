@@ -4,7 +4,7 @@ import type { Head, LogState, Standing } from './log-state.ts';
 import { NO_HEAD } from './log-state.ts';
 import type { LoggedRequest } from './request.ts';
 import { SERVER_TRIGGER } from './request.ts';
-import { evidenceIn, notePrompt, noteSetup } from './window-proof.ts';
+import { evidenceIn, notePrompt, noteSetup, retractPrompt } from './window-proof.ts';
 
 const TURNS_KEPT = 9;
 
@@ -124,6 +124,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
     const { requests } = this.state;
     const request = requests.at(-1) as R;
     const { previous, follows: change, turn } = request;
+    retractPrompt(this.state.proof);
     const head = { request: previous, change, opensTurn: turn !== previous?.turn };
     Object.assign(request, this.#describe(facts, head, requests.at(-2)));
   }
@@ -142,6 +143,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       id: facts.id,
       fingerprint: facts.fingerprint,
       isReplayed: facts.isReplayed,
+      isCompacted,
       model: facts.model,
       sentAt: facts.sentAt,
       contextTokens,

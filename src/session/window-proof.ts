@@ -20,6 +20,8 @@ interface Stretch {
 export interface WindowProof {
   stretches: Stretch[];
   modelPeaks: Record<string, number>;
+  /** The peaks that the latest prompt raised, as they were, in case its size is revised. */
+  raised?: { stretch: number; peak: number; key: string; modelPeak: number };
 }
 
 export const newProof = (): WindowProof => ({ stretches: [{ setup: NO_SETUP, peak: 0 }], modelPeaks: {} });
@@ -37,12 +39,21 @@ export function noteSetup({ stretches }: WindowProof, setup: Setup): void {
   else stretches.push({ setup, peak: 0 });
 }
 
-export function notePrompt({ stretches, modelPeaks }: WindowProof, tokens: number): void {
+export function notePrompt(proof: WindowProof, tokens: number): void {
+  const { stretches, modelPeaks } = proof;
+  proof.raised = undefined;
   const stretch = stretches.at(-1) as Stretch;
   if (tokens <= stretch.peak) return;
   const key = modelKey(stretch.setup);
+  proof.raised = { stretch: stretches.length - 1, peak: stretch.peak, key, modelPeak: modelPeaks[key] ?? 0 };
   stretch.peak = tokens;
   modelPeaks[key] = Math.max(tokens, modelPeaks[key] ?? 0);
+}
+
+export function retractPrompt({ stretches, modelPeaks, raised }: WindowProof): void {
+  if (!raised) return;
+  (stretches[raised.stretch] as Stretch).peak = raised.peak;
+  modelPeaks[raised.key] = raised.modelPeak;
 }
 
 export function evidenceIn({ stretches, modelPeaks }: WindowProof, index = stretches.length - 1): WindowEvidence {

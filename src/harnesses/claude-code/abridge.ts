@@ -109,7 +109,9 @@ function tailAfterBulk(line: string, from: number, { tail }: Ends): string {
 function withoutLoneIteration(text: string): string {
   const start = text.indexOf(',"iterations":[{');
   const end = start < 0 ? -1 : text.indexOf('}]', start);
-  return end < 0 || text.slice(start, end).includes('},{') ? text : text.slice(0, start) + text.slice(end + 2);
+  const only = end < 0 ? '' : text.slice(start, end);
+  const isRepeat = only.includes('"type":"message"') && !only.includes('},{');
+  return isRepeat ? text.slice(0, start) + text.slice(end + 2) : text;
 }
 
 class RowAbridger {

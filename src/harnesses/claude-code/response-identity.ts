@@ -12,8 +12,9 @@ interface Seen {
   /** Digests of its `requestId`, 0 if it has none, and of its model and prompt figures. */
   reference: number;
   figures: number;
+  tokens: number;
   isStreaming: boolean;
-  /** How many user rows, and how many prompts among them, came before its latest row. */
+  /** How many rows of input, and how many prompts among them, came before its latest row. */
   inputs: number;
   prompts: number;
 }
@@ -30,12 +31,26 @@ export type Belonging = { kind: 'opens' | 'continues' | 'revises'; name: string 
 
 const IDS_KEPT = 8;
 
+/** The vendor's own ids are random, so one that comes again is the same response. */
+const VENDOR_ID = /^msg_(?:bdrk_|vrtx_)?01\w{20,}$/;
+
 function figuresOf(message: Fields): number {
   const usage = fieldsOf(message.usage);
-  const iterations = listOf(usage.iterations).length;
-  const [input, read, write] = [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens];
-  return digestOf(
-    `${textOf(message.model)} ${countOf(input)} ${countOf(read)} ${countOf(write)} ${iterations > 1 ? iterations : ''}${usage.speed === 'fast' ? 'f' : ''}${usage.inference_geo === 'us' ? 'u' : ''}`,
+  // An abridged row may have lost an iteration that only repeats the usage.
+  const iterations = listOf(usage.iterations).filter(
+    (own, _index, all) => all.length > 1 || fieldsOf(own).type === 'compaction',
+  );
+  const counts = [
+    usage.input_tokens,
+    usage.cache_read_input_tokens,
+    usage.cache_creation_input_tokens,
+    fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens,
+    iterations.length,
+    Number(usage.speed === 'fast') + 2 * Number(usage.inference_geo === 'us'),
+  ];
+  return counts.reduce<number>(
+    (mixed, count) => (Math.imul(mixed, 1_000_003) + countOf(count)) | 0,
+    digestOf(textOf(message.model)) | 0,
   );
 }
 
@@ -61,39 +76,54 @@ export class ResponseIdentities {
     if (isPrompt) this.#state.prompts++;
   }
 
-  /** Undefined for a row with no usage that belongs to no known response. */
-  place(row: Row, hasUsage: boolean): Belonging | undefined {
+  /** Undefined for a row with no usage, unless it follows straight on from a known response. */
+  place(row: Row, tokens: number): Belonging | undefined {
     const [message, state] = [fieldsOf(row.message), this.#state];
     const id = textOf(message.id) || textOf(row.uuid);
     const key = digestOf(id);
     const earlier = this.#seen.get(key);
-    const reference = row.requestId ? digestOf(textOf(row.requestId)) : 0;
-    const figures = hasUsage ? figuresOf(message) : (earlier?.figures ?? 0);
-    const isKnown = earlier !== undefined && this.#isSame(earlier, reference, figures);
-    if (!isKnown && !hasUsage) return undefined;
-    const repeats = isKnown ? earlier.repeats : (earlier?.repeats ?? -1) + 1;
-    const name = isKnown ? earlier.name : toId(id) + (repeats ? `#${repeats + 1}` : '');
     const { inputs, prompts } = state;
-    this.#seen.set(key, { name, repeats, reference, figures, isStreaming: !message.stop_reason, inputs, prompts });
-    if (!isKnown) state.latestName = name;
-    const isRevised = isKnown && figures !== earlier.figures && name === state.latestName;
-    return { kind: isRevised ? 'revises' : isKnown ? 'continues' : 'opens', name };
+    if (!tokens)
+      return earlier && (earlier.inputs === inputs || VENDOR_ID.test(id))
+        ? { kind: 'continues', name: earlier.name }
+        : undefined;
+    const [reference, figures] = [row.requestId ? digestOf(textOf(row.requestId)) : 0, figuresOf(message)];
+    const seen = {
+      name: '',
+      repeats: 0,
+      reference,
+      figures,
+      tokens,
+      isStreaming: !message.stop_reason,
+      inputs,
+      prompts,
+    };
+    const isKnown = earlier !== undefined && this.#isSame(earlier, seen, id);
+    seen.repeats = earlier ? earlier.repeats + Number(!isKnown) : 0;
+    seen.name = isKnown ? earlier.name : toId(id) + (seen.repeats ? `#${seen.repeats + 1}` : '');
+    this.#seen.set(key, seen);
+    if (!isKnown) state.latestName = seen.name;
+    const isRevised = isKnown && figures !== earlier.figures && seen.name === state.latestName;
+    return { kind: isRevised ? 'revises' : isKnown ? 'continues' : 'opens', name: seen.name };
   }
 
-  #isSame(earlier: Seen, reference: number, figures: number): boolean {
-    const { inputs, prompts, latestName } = this.#state;
-    if (reference && earlier.reference && reference !== earlier.reference) return false;
-    if (inputs === earlier.inputs) return true;
-    const [isLatest, isSameTurn] = [earlier.name === latestName, prompts === earlier.prompts];
-    if (figures !== earlier.figures) return reference !== 0 && earlier.isStreaming && isLatest && isSameTurn;
-    return reference !== 0 || isSameTurn || !isLatest;
+  #isSame(earlier: Seen, now: Seen, id: string): boolean {
+    if (now.reference && earlier.reference && now.reference !== earlier.reference) return false;
+    if (now.inputs === earlier.inputs) return true;
+    const isLatest = earlier.name === this.#state.latestName;
+    const isSameTurn = now.prompts === earlier.prompts;
+    const hasOwnId = !earlier.repeats && VENDOR_ID.test(id);
+    if (now.figures === earlier.figures) return isSameTurn || !isLatest || hasOwnId;
+    // A new request would have carried the input, and so be of another size.
+    return (
+      earlier.isStreaming &&
+      isLatest &&
+      isSameTurn &&
+      (now.tokens === earlier.tokens || (hasOwnId && now.reference !== 0))
+    );
   }
 }
 
-/** The same in each file that repeats the row. An id that a gateway may have given to others too needs the time beside it. */
-export function fingerprintOf(row: Row, name: string, contextTokens: number): number {
-  const { cache_read_input_tokens: read } = fieldsOf(fieldsOf(row.message).usage);
-  const isUnique = row.requestId && name.startsWith('msg_') && !name.includes('#');
-  const id = isUnique ? name : textOf(fieldsOf(row.message).id) + textOf(row.timestamp);
-  return digestOf(`${id} ${contextTokens} ${countOf(read)}`);
-}
+/** The same in each file that repeats the row. Its id is not enough, and a copy may have another `requestId`. */
+export const fingerprintOf = (row: Row, contextTokens: number): number =>
+  digestOf([textOf(fieldsOf(row.message).id), textOf(row.timestamp), String(contextTokens)]);

@@ -1,5 +1,6 @@
 import { OutOfReach } from '../../collections/recall.ts';
 import type { Emit, RequestFacts } from '../../session/events.ts';
+import { SERVER_TRIGGER } from '../../session/request.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import { endpointTariff } from './endpoint.ts';
 import type { IdentitiesState } from './response-identity.ts';
@@ -8,7 +9,7 @@ import type { Row } from './row.ts';
 import type { Place, RowTree } from './row-tree.ts';
 import type { Sent, SentRequests } from './sent-requests.ts';
 import type { SetupTracker } from './setup-tracker.ts';
-import { contextTokensOf, requestFigures, responseFacts, rowSettings } from './usage.ts';
+import { contextTokensOf, endsInCompaction, requestFigures, responseFacts, rowSettings } from './usage.ts';
 
 type Kept = Pick<RequestFacts, 'id' | 'fingerprint' | 'sentAt' | 'change' | 'isReplayed'>;
 
@@ -49,6 +50,10 @@ export class ResponseTracker {
     this.#state.lastInputAt = time;
   }
 
+  sawAttachment(): void {
+    this.#identities.sawInput(false);
+  }
+
   forgetPrefixes(): void {
     for (const sent of this.#state.sent) sent.prefix = undefined;
   }
@@ -57,7 +62,7 @@ export class ResponseTracker {
   read(row: Row, parent: Place | undefined, time: number, recordsRequests: boolean): string | undefined {
     const message = fieldsOf(row.message);
     const contextTokens = contextTokensOf(fieldsOf(message.usage));
-    const belonging = this.#identities.place(row, contextTokens > 0);
+    const belonging = this.#identities.place(row, contextTokens);
     if (belonging?.kind !== 'continues') {
       this.#setup.sawModel(textOf(message.model), textOf(row.requestedModel));
       this.#setup.sawEffort(textOf(row.effort));
@@ -68,6 +73,8 @@ export class ResponseTracker {
     if (kind !== 'continues')
       this.#emit({ type: kind === 'opens' ? 'request' : 'revision', request: this.#factsOf(row) });
     this.#emit({ type: 'response', requestId, response: responseFacts(message, time) });
+    if (kind !== 'continues' && endsInCompaction(fieldsOf(message.usage)))
+      this.#emit({ type: 'compaction', time, trigger: SERVER_TRIGGER, kept: [] });
     return requestId;
   }
 
@@ -87,7 +94,7 @@ export class ResponseTracker {
     const sent = this.#sent.find(row.requestRef) ?? { sentAt: null, prefix, last: -1, settings: NO_SETTINGS };
     state.latest = {
       id,
-      fingerprint: fingerprintOf(row, id, tokens),
+      fingerprint: fingerprintOf(row, tokens),
       sentAt: Math.min(sent.sentAt ?? state.lastInputAt ?? time, time),
       change: this.#sent.compare(this.#sentAs(tree.current.request), sent),
       isReplayed: row.forkedFrom !== undefined,

@@ -173,6 +173,7 @@ export class ClaudeCodeScanner implements Scanner {
 
   #readAttachment(row: Row): void {
     const [attachment, state, position] = [fieldsOf(row.attachment), this.#state, this.#position];
+    this.#responses.sawAttachment();
     state.recordsRendering ||= row.rendered !== undefined;
     if (attachment.type === 'prompt_snapshot' && !state.recordsRequests) {
       this.#sent.sawShape(shapeOfSnapshot(attachment), position);

@@ -15,9 +15,14 @@ const DIAGNOSES = new Map<unknown, Layer>([
 /** With several iterations the top-level figures are sums, and an advisor's or a summary's prompt is not this conversation's. */
 function ownUsage(usage: Fields): Fields {
   const iterations = listOf(usage.iterations);
-  if (iterations.length < 2) return usage;
+  // A response that only compacts has nothing at the top level.
+  if (iterations.length < 2) return endsInCompaction(usage) && !promptTokensOf(usage) ? fieldsOf(iterations[0]) : usage;
   return iterations.map(fieldsOf).findLast(({ type }) => !SIDE_ITERATIONS.includes(type)) ?? usage;
 }
+
+/** The provider compacted the conversation after it answered, or in place of an answer. */
+export const endsInCompaction = (usage: Fields): boolean =>
+  fieldsOf(listOf(usage.iterations).at(-1)).type === 'compaction';
 
 const promptTokensOf = (usage: Fields): number =>
   countOf(usage.input_tokens) + countOf(usage.cache_read_input_tokens) + countOf(usage.cache_creation_input_tokens);

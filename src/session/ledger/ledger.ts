@@ -2,7 +2,6 @@ import { resolveModel } from '../../models/resolve.ts';
 import type { Tokenizer } from '../../tokens/estimate.ts';
 import type { CompactionEvent, Item, PreambleLayer } from '../events.ts';
 import type { LoggedRequest, Request } from '../request.ts';
-import { SERVER_TRIGGER } from '../request.ts';
 import { attributeTokens } from './attribution.ts';
 import { entriesOf } from './conversation.ts';
 import type { Entry } from './entries.ts';
@@ -100,7 +99,7 @@ export class Ledger {
   #attribute(logged: LoggedRequest): WindowState {
     const previous = this.#point.base.request;
     const tokenizer = resolveModel((previous ?? logged).model).tokenizer;
-    if (logged.trigger === SERVER_TRIGGER) this.compact([], tokenizer);
+    if (logged.isCompacted) this.compact([], tokenizer);
     return attributeTokens({
       before: this.#withPreambleOf(this.#point.base, tokenizer),
       pending: sizePending(pendingItems(this.#point), previous, tokenizer),
