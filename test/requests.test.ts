@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+
 import { describe, expect, test } from 'vitest';
 import { audited } from './support/books.ts';
 import { ClaudeLog } from './support/claude-log.ts';
@@ -32,6 +34,37 @@ describe('a gateway that gives all responses one id', () => {
     relayed({ id: 'twin', time: log.time }, requestIdOf)[0].saveIn(home);
     expect(totalsIn(home).requests).toBe(8);
   });
+
+  const fixed = { message: { id: 'msg_relay' }, row: { requestId: 'req' } };
+  const result = (log) => log.say([{ type: 'tool_result', tool_use_id: 'a', content: 'Ok.' }]);
+  test.each([
+    [
+      'rows that never stop',
+      (log, size) => result(log).answer({ ...fixed, size, message: { id: 'msg_relay', stop_reason: null } }),
+    ],
+    [
+      'a first row with no usage',
+      (log, size) =>
+        result(log)
+          .answer({ ...fixed, size: 0, read: 0, write: 0 })
+          .answer({ ...fixed, size }),
+    ],
+    ['equal usage', (log) => log.turn('Again.', { ...fixed, size: 30_000, read: 0 })],
+    [
+      'input that comes as an attachment',
+      (log, size) => log.attach({ type: 'queued_command', prompt: 'More.' }).answer({ ...fixed, size }),
+    ],
+  ])('with %s', (_name, step) => {
+    const home = scratchFolder();
+    const log = [30_000, 40_000, 50_000].reduce(step, new ClaudeLog().say());
+    expect(audited(home, log.saveIn(home)).requests).toHaveLength(3);
+  });
+
+  test('two sessions that open alike are two', () => {
+    const home = scratchFolder();
+    for (const time of [1e12, 1.1e12]) new ClaudeLog({ id: `s${time}`, time }).turn('Go.', fixed).saveIn(home);
+    expect(totalsIn(home).requests).toBe(2);
+  });
 });
 
 test("a tool's result between two rows of one response starts no request", () => {
@@ -52,6 +85,17 @@ test("a response's last row has its true model and usage", () => {
   expect(report.context.categories.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(59_100);
   expect(tokensOf(report, 'unattributed')).toBeLessThan(100);
   expect(reportOn(log.turn()).context.tokens).toBe(59_408);
+});
+
+test("the last row also wins after a tool's result, for the cache's tier, and for what the window is proven to hold", () => {
+  const home = scratchFolder();
+  const streaming = { message: { id: 'shared', stop_reason: null } };
+  const log = new ClaudeLog({ model: 'claude-sonnet-4-5', tier: '5m' }).say();
+  log.answer({ ...streaming, size: 260_000, read: 0 }).answer({ ...streaming, size: 130_000, read: 0 });
+  log.say([{ type: 'tool_result', tool_use_id: 'a', content: 'Ok.' }]);
+  log.with({ tier: '1h' }).answer({ message: { id: 'shared' }, size: 130_000, read: 0 });
+  const { requests, context, cache } = audited(home, log.saveIn(home));
+  expect([requests.length, context.window, cache.ttlSeconds]).toEqual([1, 200_000, 3600]);
 });
 
 describe('replayed history belongs to the session that made it', () => {
@@ -103,5 +147,40 @@ describe('replayed history belongs to the session that made it', () => {
       ]);
       if (meta.source) expect(audited(home, path).subagents.map(({ requests }) => requests)).toEqual([1, 1]);
     }
+  });
+});
+
+describe('Codex threads', () => {
+  const spawned = (parent_thread_id) => ({ source: { subagent: { thread_spawn: { parent_thread_id } } } });
+
+  test("a subagent's subagent counts with the session, and so does a child that wrote only its counts", () => {
+    const home = scratchFolder();
+    const path = new CodexLog().turn().saveIn(home);
+    const child = new CodexLog({ id: 'thread-b', style: 'count', meta: spawned('thread-a') }).turn('Go.', {
+      size: 30_000,
+    });
+    child.records = child.records.filter(({ payload }) => payload.role !== 'assistant');
+    child.saveIn(home);
+    new CodexLog({ id: 'thread-c', meta: spawned('thread-b') }).turn().saveIn(home);
+    expect(audited(home, path).totals).toMatchObject({ sessions: 1, requests: 3 });
+  });
+
+  test("a fork's copy is known through its origin's base, and the index follows the origin's coming and going", () => {
+    const home = scratchFolder();
+    const first = new CodexLog({ style: 'count' }).turn('Go.', { size: 90_000 });
+    const base = first.saveIn(home);
+    const history_base = { thread_id: 'thread-a', end_ordinal_exclusive: first.ordinal };
+    new CodexLog({ id: 'thread-b', meta: { history_base } }).saveIn(home);
+    const fork = new CodexLog({ id: 'thread-c', style: 'count', meta: { forked_from_id: 'thread-b' } }).turn('Go.', {
+      size: 90_000,
+    });
+    fork.turn().saveIn(home);
+    const cost = () =>
+      ctxtop(['sessions', '--json'], { home }).json.sessions.find(({ id }) => id === 'thread-c').costUsd;
+    const own = cost();
+    rmSync(base);
+    expect(cost()).toBeCloseTo(own + 0.3608, 4);
+    first.saveIn(home);
+    expect(cost()).toBe(own);
   });
 });

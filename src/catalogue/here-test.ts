@@ -1,4 +1,4 @@
-import { once } from '../collections/memoize.ts';
+import { memoizeByText, once } from '../collections/memoize.ts';
 import { FileCensus } from '../platform/file-census.ts';
 import { isInside, realPath } from '../platform/files.ts';
 import { gitRootOf, mainCheckoutOf, worktreesOf } from '../platform/repository.ts';
@@ -14,9 +14,10 @@ export function hereTest({ harnesses, environment }: Invocation): (entry: IndexE
   const gitRoot = gitRootOf(here);
   const main = gitRoot && !isInside(gitRoot, home) ? mainCheckoutOf(gitRoot) : null;
   const roots = main ? [main, ...worktreesOf(main), here] : [here];
-  const isHere = (folder: string | null) =>
-    folder !== null &&
-    (roots.some((root) => isInside(root, folder)) || (!main && isInside(folder, here) && !isInside(folder, home)));
+  const isPlaceHere = (folder: string) =>
+    roots.some((root) => isInside(root, folder)) || (!main && isInside(folder, here) && !isInside(folder, home));
+  const isRecordedHere = memoizeByText((folder) => isPlaceHere(folder) || isPlaceHere(realPath(folder)));
+  const isHere = (folder: string | null) => folder !== null && isRecordedHere(folder);
   const filedHere = once(() => {
     const candidates = harnesses.flatMap((harness) => harness.survey(environment, new FileCensus()).candidates);
     return new Set(candidates.filter(({ distance }) => distance === 0).map(({ key }) => key));

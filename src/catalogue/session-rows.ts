@@ -6,6 +6,7 @@ import { groupBy } from '../collections/group-by.ts';
 import { once } from '../collections/memoize.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import { gaugeOf, rulesReader } from './entry-gauge.ts';
+import { rootFinder } from './family.ts';
 import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { SessionIndex } from './index/session-index.ts';
@@ -52,7 +53,12 @@ export function sessionRows(
   const rulesOf = rulesReader(invocation);
   const subagents = once(() => {
     const entries = sessions.flatMap((session) => (session.kind !== 'superseded' && index.get(session)) || []);
-    return new Map(groupBy(entries, (entry) => entry.identity.parentId));
+    return new Map(
+      groupBy(
+        entries.filter(({ identity }) => identity.parentId),
+        rootFinder(entries),
+      ),
+    );
   });
   const rows = sessions.flatMap((session): SessionRow[] => {
     const { harness, key, kind, stamp } = session;

@@ -165,8 +165,8 @@ export interface CompactionEvent {
 /** What a scanner finds. None of it needs an item, or the text of a bulky record. */
 export type ScanEvent =
   | { type: 'identity'; id?: string; cwd?: string; movedTo?: string; parentId?: string }
-  /** The session builds on records that cannot be found, and may be found later. */
-  | { type: 'gap' }
+  /** What the scanner finds rests on another source too. With no key, that source was not found, but may be later. */
+  | { type: 'basis'; key: string | null }
   | { type: 'title'; title: string; place: RecordPlace }
   | { type: 'setup'; setup: Setup }
   | ContentEvent

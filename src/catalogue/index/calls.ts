@@ -20,7 +20,7 @@ const COLUMN = {
   stretch: 13,
   webSearches: 14,
 } as const;
-export const ROW_LENGTH = Object.keys(COLUMN).length;
+const ROW_LENGTH = Object.keys(COLUMN).length;
 const CAUSE_IDS = Object.keys(CAUSES) as Cause[];
 
 export interface Calls {

@@ -57,12 +57,12 @@ class Scan {
     }
     this.#log.apply(event);
     if (event.type === 'request') this.#pending = [];
-    this.#hasGap ||= event.type === 'gap';
+    if (event.type === 'basis' && event.key) this.#buildsOn.add(event.key);
+    this.#hasGap ||= event.type === 'basis' && !event.key;
     if (event.type !== 'content') return;
     // It is read back if it is needed: this one may be abridged, and its text must not be kept.
     event.record = undefined;
     if (isMeasured(this.#log.state.head)) this.#pending.push(event);
-    if (event.sourceKey !== undefined) this.#buildsOn.add(event.sourceKey);
   };
 
   #result(stamp: Stamp): Scanned {

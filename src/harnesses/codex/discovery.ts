@@ -13,7 +13,7 @@ import { parentOf } from './thread.ts';
 const MOST_SEARCHED = 500;
 
 /** The newest may have no conversation yet. */
-const ENOUGH_CANDIDATES = 4;
+const ENOUGH_CANDIDATES = 12;
 
 interface Head {
   cwd: string;
@@ -95,13 +95,20 @@ export function survey(environment: Environment, census: FileCensus): Survey {
   return { candidates, folders: [join(home, 'sessions')], alsoWatched: [...newest, locksFolder(environment)] };
 }
 
+/** With those that they started in turn. */
 export function subagentsOf({ id, key: path }: SessionPlace): SubagentKey[] {
   // Ids open with the time at which they were made, and no child is older than its parent or began after its last write.
-  const lastWrite = (statIfAny(path)?.mtimeMs ?? Infinity) + 60_000;
   const madeAt = (thread: string) => Number.parseInt(thread.replace('-', '').slice(0, 12), 16);
-  const mayBeChild = (thread: string) =>
-    !(madeAt(thread) < madeAt(id) || (thread[14] === '7' && madeAt(thread) > lastWrite));
-  return withoutSuperseded(rolloutsNear(path))
-    .filter((other) => other !== path && mayBeChild(threadIdOf(other)) && headOf(other)?.parentId === id)
-    .map((other) => ({ id: threadIdOf(other), key: other }));
+  const others = withoutSuperseded(rolloutsNear(path))
+    .map((key) => ({ id: threadIdOf(key), key }))
+    .filter((other) => !(madeAt(other.id) < madeAt(id)));
+  const family = new Map([[id, path]]);
+  for (const [parent, file] of family) {
+    const lastWrite = (statIfAny(file)?.mtimeMs ?? Infinity) + 60_000;
+    for (const { id: own, key } of others) {
+      const mayBeChild = !(madeAt(own) < madeAt(parent) || (own[14] === '7' && madeAt(own) > lastWrite));
+      if (mayBeChild && !family.has(own) && headOf(key)?.parentId === parent) family.set(own, key);
+    }
+  }
+  return [...family].slice(1).map(([own, key]) => ({ id: own, key }));
 }

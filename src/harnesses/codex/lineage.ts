@@ -3,29 +3,17 @@ import type { RecordHandler } from '../../sources/source.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { abridge } from './abridge.ts';
-import { rolloutSource, rolloutsNear, threadIdOf } from './paths.ts';
+import { rolloutSource, rolloutsNamed, threadIdOf } from './paths.ts';
 import { parentOf } from './thread.ts';
 
 /** A copied usage has a new time and may stand under another turn, so only its figures show whose it is. */
 const figuresOf = (usage: Fields): string =>
   [usage.input_tokens, usage.cached_input_tokens, usage.output_tokens].map(countOf).join();
 
-/** The figures of each request of a thread whose rollouts are kept with this one. */
-function figuresOfThread(threadId: string, near: string): Set<string> {
-  const figures = new Set<string>();
-  const add = ({ type, payload }: Fields) => {
-    const { usage, info } = fieldsOf(payload);
-    if (info || type === 'token_usage_record')
-      figures.add(figuresOf(fieldsOf(usage ?? fieldsOf(info).last_token_usage)));
-  };
-  for (const path of rolloutsNear(near).filter((other) => other !== near && threadIdOf(other) === threadId))
-    orElse(() => rolloutSource(path).open().read(add, { abridge }), null);
-  return figures;
-}
-
 export interface LineageState {
   threadId: string;
-  isChild: boolean;
+  /** The thread that started it, until its first usage. */
+  parent: string;
   /** The thread whose history the file opens with a copy of, until its own requests begin. */
   origin: string;
 }
@@ -37,12 +25,13 @@ export class Lineage {
   base: string | undefined;
 
   readonly #path: string | undefined;
-  readonly #bases = new Set<string>();
+  readonly #read = new Set<string>();
+  readonly #onBasis: (key: string | null) => void;
   #originFigures: Set<string> | undefined;
 
-  constructor(path: string | undefined, saved?: LineageState) {
-    this.#path = path;
-    this.state = saved ?? { threadId: '', isChild: false, origin: '' };
+  constructor(path: string | undefined, onBasis: (key: string | null) => void, saved?: LineageState) {
+    [this.#path, this.#onBasis] = [path, onBasis];
+    this.state = saved ?? { threadId: '', parent: '', origin: '' };
   }
 
   /** The first one is the file's own. It can repeat, and a copied history opens with its thread's. */
@@ -50,7 +39,7 @@ export class Lineage {
     const { state } = this;
     if (!state.threadId) {
       state.threadId = toLabel(textOf(meta.id)) || 'unknown';
-      state.isChild = Boolean(meta.forked_from_id || parentOf(meta));
+      state.parent = meta.history_base ? '' : (parentOf(meta) ?? '');
       state.origin = meta.history_base ? '' : textOf(meta.forked_from_id);
     } else if (!this.base && !hasRequests && meta.id !== state.threadId) state.origin ||= textOf(meta.id);
   }
@@ -60,25 +49,43 @@ export class Lineage {
     return this.base !== undefined && threadIdOf(this.base) !== this.state.threadId;
   }
 
-  /** Whether another thread made the request that has this usage. */
-  isReplayed(usage: Fields): boolean {
+  /** Whether another thread made the request that has this usage. A child can open with bare copies of its parent's. */
+  isReplayed(usage: Fields, isBare: boolean): boolean {
     const { state } = this;
     if (this.isInForeignBase) return true;
-    if (!state.origin || !this.#path) return false;
-    this.#originFigures ??= figuresOfThread(state.origin, this.#path);
+    if (isBare) state.origin ||= state.parent;
+    state.parent = '';
+    if (!state.origin) return false;
+    this.#originFigures ??= this.#addFiguresOf(state.origin, new Set());
     if (!this.#originFigures.has(figuresOf(usage))) state.origin = '';
     return state.origin !== '';
   }
 
+  /** The figures of each request in a thread's rollouts, and in those that they build on. */
+  #addFiguresOf(threadId: string, figures: Set<string>): Set<string> {
+    const add = ({ type, payload }: Fields) => {
+      const { usage, info, history_base } = fieldsOf(payload);
+      if (history_base) this.#addFiguresOf(textOf(fieldsOf(history_base).thread_id), figures);
+      else if (info || type === 'token_usage_record')
+        figures.add(figuresOf(fieldsOf(usage ?? fieldsOf(info).last_token_usage)));
+    };
+    const paths = this.#path ? rolloutsNamed(threadId, this.#path) : [];
+    if (!paths.length) this.#onBasis(null);
+    for (const path of paths.filter((own) => !this.#read.has(own))) {
+      this.#read.add(path);
+      this.#onBasis(orElse(() => rolloutSource(path).open().read(add, { abridge }), null) && path);
+    }
+    return figures;
+  }
+
   /** A fork or a revert starts from the first records of another file. Returns that file, if it could be read. */
   readBase({ thread_id, end_ordinal_exclusive, end_byte_offset }: Fields, onRecord: RecordHandler): string | null {
-    const isBase = (other: string) =>
-      other.replace(/\.zst$/, '').endsWith(`${textOf(thread_id)}.jsonl`) &&
-      other !== this.#path &&
-      !this.#bases.has(other);
-    const [outer, base] = [this.base, this.#path && rolloutsNear(this.#path).find(isBase)];
+    const id = textOf(thread_id);
+    const isBase = (other: string) => other.includes(`${id}.jsonl`) && !this.#read.has(other);
+    const [outer, base] = [this.base, this.#path && rolloutsNamed(id, this.#path).find(isBase)];
+    this.#onBasis(base || null);
     if (!base) return null;
-    this.#bases.add(base);
+    this.#read.add(base);
     this.base = base;
     // Ordinals still hold in a copy whose lines have changed in length.
     const isBefore = ({ ordinal }: Fields, offset: number) =>
@@ -89,6 +96,7 @@ export class Lineage {
       null,
     );
     this.base = outer;
+    if (!outcome) this.#onBasis(null);
     return outcome && base;
   }
 }

@@ -52,7 +52,7 @@ export class CodexScanner implements Scanner {
   constructor(emit: Emit, source: Source | null, state?: unknown) {
     const saved = state as ReturnType<CodexScanner['save']> | undefined;
     this.#emit = emit;
-    this.#lineage = new Lineage(source?.key, saved?.lineage);
+    this.#lineage = new Lineage(source?.key, (key) => emit({ type: 'basis', key }), saved?.lineage);
     this.#responses = new Responses(emit, saved?.responses);
     this.#state = saved?.own ?? {
       setup: NO_SETUP,
@@ -124,9 +124,8 @@ export class CodexScanner implements Scanner {
   #readBase(reference: Fields, ownId: string): void {
     const base = this.#lineage.readBase(reference, (record, position) => this.read(record, position));
     this.#responses.flush();
-    if (!base) this.#emit({ type: 'gap' });
     // A fork gets a cache key of its own.
-    else if (reference.thread_id !== ownId && !base.includes(ownId)) this.#responses.expectCold();
+    if (base && reference.thread_id !== ownId && !base.includes(ownId)) this.#responses.expectCold();
   }
 
   #readSettings(settings: Fields, effort: unknown): void {
@@ -155,9 +154,7 @@ export class CodexScanner implements Scanner {
       // Events repeat, and current clients have already given the same figures in a record of their own.
       const isNew = total !== state.total && (!state.recorded || JSON.stringify(usage) !== state.recorded);
       state.total = total;
-      // A child can open with its parent's counts, and none of the replies that they were for.
-      const isBare = this.#lineage.state.isChild && !state.hasRequests && !this.#responses.hasReply;
-      if (isNew && isOwn && !isBare) this.#readUsage(usage, String(total), '');
+      if (isNew && isOwn) this.#readUsage(usage, String(total), '');
     } else if (event.type === 'task_started') {
       state.turnId = textOf(event.turn_id) || state.turnId;
       this.#responses.flush();
@@ -180,13 +177,17 @@ export class CodexScanner implements Scanner {
     // After a compaction the client writes an estimate of its own, with no input.
     if (!countOf(usage.input_tokens)) return;
     const state = this.#state;
+    const isBare = !this.#responses.hasReply;
+    const isReplayed = this.#lineage.isReplayed(usage, isBare);
+    // Nothing of such a request is in this window.
+    if (isReplayed && isBare && !this.#lineage.base) return;
     const model = toLabel(ownModel) || (state.setup.model ?? '');
     if (!state.setup.model) this.#change({ model: model || null });
     const change = compareFingerprints('tools', state.sentTools, state.tools);
     const { effort } = state.setup;
     // The turn makes it unique across sessions, and the same in a fork's copy.
     const id = toId(`${state.turnId || this.#lineage.state.threadId}:${name}`);
-    const own = { fingerprint: digestOf(id), isReplayed: this.#lineage.isReplayed(usage) };
+    const own = { fingerprint: digestOf(id), isReplayed };
     const known: Known = { id, model, change, tariff: state.tariff, settings: effort ? { effort } : {}, ...own };
     this.#responses.usage(usage, known, this.#content({}));
     [state.sentTools, state.hasRequests] = [state.tools, true];
