@@ -10,37 +10,60 @@ const LIMIT_MEBIBYTES = 512;
 /** More than a block of the format, so that it yields the first record without the rest. */
 const OPENING_BYTES = 160 << 10;
 const SLICE_BYTES = 100 << 10;
+const KEPT_MS = 5000;
 const ALLOWS_MORE_INPUT = 1;
 
-type Decompress = (bytes: Buffer, options: { maxOutputLength: number; finishFlush?: number }) => Buffer;
+interface Unpacked {
+  buffer: Buffer;
+  engine: { bytesWritten: number };
+}
+type Decompress = (bytes: Buffer, options: { maxOutputLength: number; info: true; finishFlush?: number }) => Unpacked;
 const decompressor = () =>
   (process.getBuiltinModule('node:zlib') as { zstdDecompressSync?: Decompress }).zstdDecompressSync;
 
 export const isCompressed = (path: string): boolean => path.endsWith('.zst');
 export const canDecompress = (): boolean => decompressor() !== undefined;
-export const NEEDS_NEWER_NODE = 'it is compressed; use Node 22.15 or later, or unpack a copy with zstd -d';
+export const NEEDS_NEWER_NODE = 'it needs Node 22.15, or unpack a copy with zstd -d';
 
+/** Node stops at the end of a frame, and a file may have several. */
 function unpack(bytes: Buffer, finishFlush?: number): Buffer {
   const decompress = decompressor();
   if (!decompress) throw new FileError(NEEDS_NEWER_NODE);
+  const frames: Buffer[] = [];
   try {
-    return decompress(bytes, { maxOutputLength: LIMIT_MEBIBYTES << 20, finishFlush });
+    for (let [start, room] = [0, LIMIT_MEBIBYTES << 20]; start < bytes.length; ) {
+      const { buffer, engine } = decompress(bytes.subarray(start), { maxOutputLength: room, info: true, finishFlush });
+      frames.push(buffer);
+      [start, room] = [start + (engine.bytesWritten || bytes.length), room - buffer.length];
+    }
   } catch (error) {
     throw new FileError(
       error instanceof RangeError ? `it unpacks to more than ${LIMIT_MEBIBYTES} MiB` : 'it is not valid zstd',
     );
   }
+  return frames.length === 1 ? (frames[0] as Buffer) : Buffer.concat(frames);
 }
 
-/** A file's records are read back one by one, so the last one unpacked is kept for as long as memory allows. */
-let last: { token: string; bytes: WeakRef<Buffer> } | undefined;
+/** A file's records are read back one by one, so the last one unpacked is kept for a moment. */
+let last: { token: string; bytes: Buffer; timer: NodeJS.Timeout } | undefined;
+
+const isKept = (path: string) => last !== undefined && last.token === fileStamp(path)?.token;
+
+function forget(): void {
+  clearTimeout(last?.timer);
+  last = undefined;
+}
 
 function contentOf(path: string): { token: string; bytes: Buffer } {
   return withFile(path, (descriptor, stats) => {
     const token = changeToken(stats);
-    const bytes = (last?.token === token && last.bytes.deref()) || unpack(readFileSync(descriptor));
-    last = { token, bytes: new WeakRef(bytes) };
-    return { token, bytes };
+    if (last?.token === token) return last;
+    forget();
+    const bytes = unpack(readFileSync(descriptor));
+    // Node gives what it has of a file that was cut short, with no error.
+    if (!/[\n}]$/.test(decode(bytes.subarray(-1)))) throw new FileError('it is cut short');
+    last = { token, bytes, timer: setTimeout(forget, KEPT_MS).unref() };
+    return last;
   });
 }
 
@@ -95,5 +118,10 @@ export const compressedLines = (path: string): Source => ({
   stamp: () => fileStamp(path),
   open: (bookmark) => new CompressedStream(path, bookmark as string | undefined),
   recordAt: (offset) =>
-    orElse(() => (!offset && lineIn(withFile(path, openingOf), 0)) || lineIn(contentOf(path).bytes, offset), null),
+    orElse(
+      () =>
+        (offset < OPENING_BYTES && !isKept(path) && lineIn(withFile(path, openingOf), offset)) ||
+        lineIn(contentOf(path).bytes, offset),
+      null,
+    ),
 });
