@@ -98,7 +98,8 @@ describe('other folders', () => {
     });
     put(join(home, '.work/settings.json'), { autoCompactWindow: 150_000 });
     put(join(home, '.work/CLAUDE.md'), 'Be brief.');
-    log().turn().saveIn(home, join(home, '.work'));
+    const input = JSON.stringify({ transcript_path: log().turn().saveIn(home, join(home, '.work')) });
+    expect(ctxtop(['statusline', '--json'], { home, input }).json.window).toBe(150_000);
     new CodexLog().turn().saveIn(home, { folder: 'cx/sessions' });
     expect(
       listedAt({ home })
@@ -167,6 +168,9 @@ test.runIf(zlib.zstdCompressSync)('a compressed rollout gives what the plain one
   );
   expect(ctxtop(['report', '--json'], { home, cwd }).json.context.items).toEqual(context.items);
   expect(listedAt({ home })).toMatchObject([{ title: 'Go on.', tokens: context.tokens, costUsd: session.costUsd }]);
+  const halves = [String(log).slice(0, 5000), String(log).slice(5000)].map((text) => zlib.zstdCompressSync(text));
+  expect(tokensAt({ home }, put(path, Buffer.concat(halves)))).toBe(context.tokens);
+  expect(ctxtop([put(path, Buffer.concat(halves).subarray(0, -20))], { home }).stderr).toContain('cut short');
   put(path, 'junk');
   expect(ctxtop([path], { home }).stderr).toContain('not valid zstd');
 });

@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+
 import type { ModelPreferences, Preferences } from '../analysis/preferences.ts';
 import { resolveModel } from '../models/resolve.ts';
 import { type Environment, settingsPath } from '../platform/environment.ts';
@@ -23,7 +25,7 @@ export async function loadSettings(environment: Environment): Promise<SettingsFi
 export function preferencesFrom(file: SettingsFile, flags: ModelPreferences): Preferences {
   const entries = Object.entries(file.models ?? {});
   const known = new Map<string | null, ModelPreferences>();
-  const resolve: Preferences = (modelId) => {
+  const lookUp: Preferences = (modelId) => {
     const [, own] =
       entries.find(([id]) => id === modelId) ??
       entries.find(([id]) => resolveModel(id).id === resolveModel(modelId ?? '').id) ??
@@ -35,5 +37,14 @@ export function preferencesFrom(file: SettingsFile, flags: ModelPreferences): Pr
       prices: flags.prices ?? own?.prices,
     };
   };
-  return (modelId) => known.get(modelId) ?? (known.set(modelId, resolve(modelId)).get(modelId) as ModelPreferences);
+  return (modelId) => known.get(modelId) ?? (known.set(modelId, lookUp(modelId)).get(modelId) as ModelPreferences);
+}
+
+/** With the further data folders that the settings name. */
+export function withFolders(environment: Environment, { folders = {} }: SettingsFile): Environment {
+  const whole = (path: string) => resolve(path.replace(/^~/, () => environment.home));
+  return {
+    ...environment,
+    folders: Object.fromEntries(Object.entries(folders).map(([id, paths]) => [id, paths.map(whole)])),
+  };
 }

@@ -1,11 +1,10 @@
-import { resolve } from 'node:path';
 import type { ModelPreferences } from '../../analysis/preferences.ts';
 import { HARNESSES } from '../../harnesses/registry.ts';
 import { currentEnvironment, settingsPath } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
 import type { Invocation } from '../../reading/invocation.ts';
 import { type Look, wantsColor } from '../../render/primitives/theme.ts';
-import { loadSettings, preferencesFrom } from '../../settings/load.ts';
+import { loadSettings, preferencesFrom, withFolders } from '../../settings/load.ts';
 import type { SettingsFile } from '../../settings/schema.ts';
 
 export interface CommonOptions extends ModelPreferences {
@@ -27,15 +26,17 @@ export async function prepare(options: CommonOptions): Promise<Invocation & { lo
   );
   if (!harnesses.length) throw new Failure(`--harness must be one of: ${HARNESS_IDS}`, 2);
   const file = await loadSettings(environment);
-  const folders = Object.entries(file.folders ?? {}).map(([id, paths]) => {
-    if (!HARNESSES.some((harness) => harness.id === id))
-      throw new Failure(`${settingsPath(environment)}: folders.${id} is not one of: ${HARNESS_IDS}`);
-    return [id, paths.map((path) => resolve(path.replace(/^~/, () => environment.home)))];
-  });
-  environment.folders = Object.fromEntries(folders);
+  const stranger = Object.keys(file.folders ?? {}).find((id) => !HARNESSES.some((harness) => harness.id === id));
+  if (stranger) throw new Failure(`${settingsPath(environment)}: folders.${stranger} is not one of: ${HARNESS_IDS}`);
   const look = {
     hasColor: wantsColor(environment.variables, process.stdout.isTTY === true),
     isAscii: options.ascii ?? file.ascii ?? false,
   };
-  return { environment, harnesses, preferences: preferencesFrom(file, options), look, file };
+  return {
+    environment: withFolders(environment, file),
+    harnesses,
+    preferences: preferencesFrom(file, options),
+    look,
+    file,
+  };
 }

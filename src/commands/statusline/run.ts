@@ -8,7 +8,7 @@ import { drawStatusLine } from '../../render/panels/status-line.ts';
 import { clip, muted } from '../../render/primitives/line.ts';
 import { paint } from '../../render/primitives/paint.ts';
 import { type Look, wantsColor } from '../../render/primitives/theme.ts';
-import { loadSettings, preferencesFrom } from '../../settings/load.ts';
+import { loadSettings, preferencesFrom, withFolders } from '../../settings/load.ts';
 import { parseFields } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import type { CommonOptions } from '../shared/options.ts';
@@ -25,7 +25,7 @@ async function statusText(options: CommonOptions, look: Look, width: number): Pr
   const file = await loadSettings(environment);
   look.isAscii ||= file.ascii ?? false;
   const now = Date.now();
-  const input = readStatusInput(fields, environment, now);
+  const input = readStatusInput(fields, withFolders(environment, file), now);
   const situation = situationOf(input, environment, preferencesFrom(file, options), now);
   if (options.json) return JSON.stringify(statusJson(situation));
   const { moment, tokens } = situation.context;

@@ -2,6 +2,7 @@ import type { Environment } from '../../platform/environment.ts';
 import type { ScanEvent } from '../../session/events.ts';
 import type { Standing } from '../../session/log-state.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
+import { environmentOf } from '../accounts.ts';
 import type { StatusInput } from '../harness.ts';
 import { type ClientReport, reportFromStatusInput, saveReport } from './client-report.ts';
 import { claudeCode } from './index.ts';
@@ -54,7 +55,11 @@ export function readStatusInput(input: Fields, environment: Environment, now: nu
   return {
     session: { harness: claudeCode, key },
     isUnsent: fieldsOf(input.context_window).current_usage === null,
-    policyIn: (cwd) => policies(environment)({ id, key, cwd: project || cwd }, report.modelWindow ? report : undefined),
+    policyIn: (cwd) =>
+      policies(environmentOf(claudeCode, environment, key))(
+        { id, key, cwd: project || cwd },
+        report.modelWindow ? report : undefined,
+      ),
     eventsAfter: (standing) => eventsAfter(standing, input, report, now),
   };
 }
