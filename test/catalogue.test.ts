@@ -69,7 +69,7 @@ describe('history', () => {
     expect(causes).toMatchObject([{ cause: 'ttl', lostTokens: 19_998 }]);
     expect(ctxtop(['history', '--json', '--since', '7d'], place).json.totals.requests).toBe(6);
     expect(ctxtop(['history', '--json', '--here'], place).json.totals.requests).toBe(4);
-    expect(ctxtop(['history'], place).stdout).toMatch(/1 request\s+with\s+no\s+known\s+price/);
+    expect(ctxtop(['history'], place).stdout).toMatch(/1 call whose model or fast mode has no known price/);
   });
 
   test('files each request under its local day', () => {

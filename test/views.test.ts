@@ -71,7 +71,7 @@ test('Cache: a miss with its remedy, the options, and the command on the clipboa
     ['y', 'Sent to the clipboard'],
   );
   const copied = Buffer.from(/\]52;c;([\w+/=]+)/.exec(terminal.output)[1], 'base64').toString();
-  expect(copied).toMatch(/^\/compact Keep the current goal \("Find out why/);
+  expect(copied).toMatch(/^\/compact Keep the current task/);
 });
 
 test('the title carries the size, and the dumb zone rings and notifies unless told not to', async () => {

@@ -35,7 +35,7 @@ export interface Resolver {
 }
 
 export function chooseModel(choice: ModelChoice, configured: string, usual: string): [model: string, source: string] {
-  if (choice.model) return [toLabel(choice.model), 'as given'];
+  if (choice.model) return [toLabel(choice.model), 'as named, or as in the session'];
   if (configured) return [toLabel(configured), "from the client's settings"];
   const last = choice.lastModel();
   return last ? [last, "as in this folder's last session"] : [usual, "the client's default"];

@@ -109,7 +109,7 @@ export function lossOf(request: LoggedRequest, last: LoggedRequest, rule: CacheR
   return { cause, detail, lostTokens };
 }
 
-export function findMisses(requests: readonly LoggedRequest[], rules: Rules): Miss[] {
+function findMisses(requests: readonly LoggedRequest[], rules: Rules): Miss[] {
   const misses: Miss[] = [];
   requests.forEach((request, at) => {
     const loss = lossOf(request, requests[at - 1] ?? request, rules.policy.cache);

@@ -76,7 +76,7 @@ export const idleRiskOf = (request: LoggedRequest, rule: CacheRule): CacheRule['
 export const renewalTime = (request: LoggedRequest, rule: CacheRule): number =>
   idleRiskOf(request, rule) ? request.answeredAt : request.sentAt;
 
-export function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
+function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
   const { latest, sendingSince } = moment;
   if (!latest) return null;
   const client = inputs.policy.clientCache;

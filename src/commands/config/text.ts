@@ -75,7 +75,7 @@ export function configLines(page: ConfigPage, { cwd, home }: Environment, width:
     ...findings.flatMap((finding) => drawFinding(finding, nearPath(finding.path, cwd, home), width)),
     [],
     ...prose(
-      `For ${model} (${config.modelSource}${window ? '' : '; not in the model table'}), taking its window as ${formatLimit(config.modelWindow)}. The client's own prompt, tools and skills are not counted. ~ marks an estimate, and ? a size that files cannot tell.`,
+      `For ${model} (${config.modelSource}${window ? '' : '; not in the model table'}), whose whole window is taken as ${formatLimit(config.modelWindow)}. The client's own prompt, tools and skills are not counted. ~ marks an estimate, and ? a size that files cannot tell.`,
       width,
     ),
   ].map((line) => clip(line, width));

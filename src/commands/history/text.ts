@@ -3,8 +3,18 @@ import { PRICE_NOTES } from '../../analysis/cost/prices-in-force.ts';
 import type { History, Tally } from '../../catalogue/history.ts';
 import { drawHeader, projectName } from '../../render/panels/header.ts';
 import { shortenPath } from '../../render/panels/largest.ts';
-import { billCell } from '../../render/panels/misses.ts';
-import { clip, heading, type Line, muted, prose, strong, styled, wrapParts } from '../../render/primitives/line.ts';
+import { billCell, unpricedNote } from '../../render/panels/misses.ts';
+import {
+  clip,
+  heading,
+  type Line,
+  lineText,
+  muted,
+  prose,
+  strong,
+  styled,
+  wrapParts,
+} from '../../render/primitives/line.ts';
 import { type Column, drawTable } from '../../render/primitives/table.ts';
 import { formatDollars, formatShare, formatTokens, plural } from '../../text/format.ts';
 import { homeRelative } from '../../text/plain-text.ts';
@@ -98,13 +108,12 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
   if (!totals.requests) return prose(`No requests were found in ${page.stores.join(', ')}.${unread}`, width);
   const some = (count: number, all: number, words: string) => (all > count ? `the ${words} ${count} of ${all}` : '');
   const worst = sessions
+    .filter(({ tally }) => tally.misses)
     .slice(0, LISTED.sessions)
     .map(
       (session): Row => [`${session.id.slice(0, 8)} ${projectName(session.cwd)} · ${session.title()}`, session.tally],
     );
-  const unpriced = totals.unpricedRequests
-    ? ` ${plural(totals.unpricedRequests, 'request')} with no known price ${totals.unpricedRequests === 1 ? 'is' : 'are'} counted but unpriced (marked +).`
-    : '';
+  const unpriced = totals.unpricedRequests ? ` ${unpricedNote(totals.unpricedRequests)}` : '';
   return [
     drawHeader(
       {
@@ -118,7 +127,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
     [],
     ...wrapParts(width, [
       [
-        strong(totals.costUsd || !totals.unpricedRequests ? formatDollars(totals.costUsd) : 'Unpriced'),
+        strong(lineText(costCell(totals)).replace('?', 'No known price')),
         muted(` for ${plural(totals.requests, 'request')} in ${plural(sessions.length, 'session')}`),
       ],
       [share(totals.cacheReadTokens, totals.promptTokens), muted(' hits')],
@@ -142,10 +151,10 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
       width,
     ),
     ...causeTable(page, width),
-    ...tallyTable('Worst sessions', 'by what misses cost', worst, { least: 16 }, width, false),
+    ...(worst.length ? tallyTable('Worst sessions', 'by what misses cost', worst, { least: 16 }, width, false) : []),
     [],
     ...prose(
-      `${PRICE_NOTES[page.priceKind]} Subagents count with their session, and a request that a fork repeats counts once.${unpriced}${unread}`,
+      `${PRICE_NOTES[page.priceKind]} Subagents count with their session while their files exist, and a request that a fork repeats counts once.${unpriced}${unread}`,
       width,
     ),
   ].map((line) => clip(line, width));

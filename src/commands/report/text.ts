@@ -1,4 +1,5 @@
 import type { ContextOverview } from '../../analysis/context.ts';
+import type { Bill } from '../../analysis/cost/bill.ts';
 import { billFor, callsOf } from '../../analysis/cost/bill.ts';
 import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
 import { PRICE_NOTES, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
@@ -13,7 +14,7 @@ import { drawHeader, projectName } from '../../render/panels/header.ts';
 import { drawHeadline, drawWindowHeading } from '../../render/panels/headline.ts';
 import { drawLargest } from '../../render/panels/largest.ts';
 import { drawLegend, legendHeight } from '../../render/panels/legend.ts';
-import { billCell } from '../../render/panels/misses.ts';
+import { billCell, unpricedNote } from '../../render/panels/misses.ts';
 import { drawMissingSubagents, subagentBill } from '../../render/panels/subagents.ts';
 import { clip, type Line, muted, wrap, wrapParts } from '../../render/primitives/line.ts';
 import { formatLimit, formatMoment, plural } from '../../text/format.ts';
@@ -37,10 +38,16 @@ function drawWindow(context: ContextOverview, width: number, hasLetters: boolean
   ];
 }
 
-function notes({ skippedLines }: LoadedSession, context: ContextOverview, priceKind: PriceKind): string {
+function notes(
+  { skippedLines }: LoadedSession,
+  context: ContextOverview,
+  priceKind: PriceKind,
+  { unpricedRequests }: Bill,
+): string {
   const { fadingFrom, dumbFrom } = context;
   return [
     `~ marks an estimate. ${PRICE_NOTES[priceKind]} Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
+    ...(unpricedRequests ? [unpricedNote(unpricedRequests)] : []),
     ...(skippedLines ? [`Skipped ${plural(skippedLines, 'damaged line')}.`] : []),
   ].join(' ');
 }
@@ -59,6 +66,7 @@ export function reportLines(
     count < session.requests.length ? `request ${count} of ${session.requests.length}` : plural(count, 'request');
   const [first, last] = [context.requests[0], context.requests.at(-1)];
   const calls = [...callsOf(context.requests), ...sideCalls];
+  const bill = billFor(calls, context.inputs);
   const models = [context.moment.evidence.setup, ...calls, ...subagents].map(({ model }) => model);
   const priceKind = priceKindOf(models, context.inputs.preferences);
   const lines = [
@@ -78,7 +86,7 @@ export function reportLines(
         ? [
             [muted(`${formatMoment(first.sentAt)} to ${formatMoment(last.answeredAt)}`)],
             [
-              ...billCell(billFor(calls, context.inputs)),
+              ...billCell(bill),
               muted(` at ${priceKind} prices`),
               ...(subagents.length ? [muted(', plus '), ...subagentBill(subagents), muted(' in subagents')] : []),
             ],
@@ -95,7 +103,7 @@ export function reportLines(
     drawCacheLine(overview, width),
     ...postMortemLines(overview, subagents, width, hasLetters),
     [],
-    ...wrap(notes(loaded, context, priceKind), width).map((text) => [muted(text)]),
+    ...wrap(notes(loaded, context, priceKind, bill), width).map((text) => [muted(text)]),
   ];
   return lines.map((line) => clip(line, width));
 }

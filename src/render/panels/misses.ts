@@ -11,6 +11,9 @@ export const dollarsCell = (usd: number | null): Line => [usd === null ? muted('
 export const billCell = (bill: Bill): Line =>
   knownCost(bill) === null ? [muted('?')] : [formatDollars(bill.usd), bill.unpricedRequests ? '+' : ''];
 
+export const unpricedNote = (count: number): string =>
+  `Left out, and marked + or ?: ${plural(count, 'call')} whose model or fast mode has no known price.`;
+
 export const MISS_COLUMNS: Column<Miss>[] = [
   { title: 'Request', width: 8, isRight: true, rank: 4, cell: (miss) => [muted(`#${miss.request.index + 1}`)] },
   { title: 'When', width: 12, rank: 2, cell: (miss) => [formatMoment(miss.request.sentAt)] },
