@@ -32,13 +32,23 @@ test.each([
 ])('%s', (_name, log, expected) => expect(adviceOn(log)).toEqual(expected));
 
 test('the options are priced as the docs work them out', () => {
-  // Opus 5.6 on the 1h tier: read $0.20, write $8, output $20. 300k now, a 20k start, 32k after.
+  // Opus 5.6 on the 1h tier: read $0.20, write $8, output $20. 300k now, a 20k start, 35.5k after, 6.8k read again.
   const { options } = reportOn(new ClaudeLog({ model: 'claude-opus-5-6' }).fill(300_000));
   expect(options.carryOn.firstUsd).toBeCloseTo(0.06, 3);
   expect(options.resumeCold.firstUsd).toBeCloseTo(2.4, 3);
-  expect(options.compact.firstUsd).toBeCloseTo(0.06 + 0.12 + 0.004 + 0.096, 3);
-  expect(options.compact.repaidAfter).toBe(6);
+  expect(options.compact.firstUsd).toBeCloseTo(0.06 + 0.12 + 0.004 + 0.1784, 3);
+  expect(options.compact.repaidAfter).toBe(7);
   expect(options.startAfresh.firstUsd).toBeCloseTo(0.004, 3);
+});
+
+test('a cold compaction is billed as a 5-minute write of the whole context', () => {
+  const { options } = reportOn(new ClaudeLog({ model: 'claude-opus-5-6' }).fill(300_000).wait(9000));
+  expect(options.compact.firstUsd).toBeCloseTo(1.5 + 0.12 + 0.3384, 3);
+});
+
+test('history that a transcript lacks is not promised to outlast a compaction', () => {
+  const { options } = reportOn(new ClaudeLog({ size: 150_000 }).fill(160_000));
+  expect([options.compact.tokens, options.startAfresh.tokens]).toEqual([45_500, 30_000]);
 });
 
 describe('alerts', () => {

@@ -58,10 +58,18 @@ export const sizesOf = (moment: Moment): Sizes => ({
   pendingTokens: sumTokens(moment.pending),
 });
 
-export const openingSizes = (first: Request | undefined): OpeningSizes => ({
-  openingTokens: [...SETUP_CATEGORIES].reduce((sum, category) => sum + (first?.context.totals[category] ?? 0), 0),
-  preambleTokens: sumTokens(first?.context.preamble ?? []),
-});
+/** No client's own payload is as large, so such a first request carried history that the transcript lacks. */
+const MOST_STARTUP_TOKENS = 100_000;
+const USUAL_STARTUP_TOKENS = 30_000;
+
+export function openingSizes(first: Request | undefined): OpeningSizes {
+  const { totals, preamble = [] } = first?.context ?? {};
+  const history = totals && totals.startup > MOST_STARTUP_TOKENS ? totals.startup - USUAL_STARTUP_TOKENS : 0;
+  return {
+    openingTokens: [...SETUP_CATEGORIES].reduce((sum, category) => sum + (totals?.[category] ?? 0), 0) - history,
+    preambleTokens: sumTokens(preamble) - history,
+  };
+}
 
 export function readGauge(moment: Standing, sizes: Sizes, requests: readonly LoggedRequest[], rules: Rules): Gauge {
   const { request, evidence } = moment;

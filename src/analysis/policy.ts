@@ -23,6 +23,18 @@ export interface CacheRule {
   missesByItself?: boolean;
 }
 
+/** What a compaction is like in one harness. `npm run compactions` fits the sizes. */
+export interface CompactionModel {
+  /** All that follows the session's opening afterwards: the summary, and what the client attaches to it. */
+  carriedTokens: number;
+  /** The share of the conversation that is kept word for word, on top of that. */
+  keptShare: number;
+  /** Files from the old context that the agent reads again. */
+  rereadTokens: number;
+  /** The cache tier to which the request for the summary writes; null where there are no tiers. */
+  ttlSeconds: number | null;
+}
+
 /** What the running client said of its cache after the request with `contextTokens`. */
 export interface ClientCache {
   contextTokens: number;
@@ -36,8 +48,7 @@ export interface Policy {
   limits(evidence: WindowEvidence, windowOverride: number | undefined): Limits;
   cache: CacheRule;
   commands: { compact: string; takesInstructions: boolean; clear: string };
-  /** The share of the conversation that a compaction keeps word for word. */
-  keptShare?: number;
+  compaction: CompactionModel;
   clientCache?: ClientCache;
   /** The `TARIFF` flags of the clouds that the client's settings point at a regional endpoint. */
   regionalClouds?: number;

@@ -1,8 +1,7 @@
-import { dollars } from '../../models/prices.ts';
 import type { Request } from '../../session/request.ts';
 import type { ContextOverview } from '../context.ts';
 import { marginalPrices } from './bill.ts';
-import { SUMMARY_TOKENS, sizeAfterCompacting, WORTH_FREEING } from './options.ts';
+import { sizeAfterCompacting, summaryCost, WORTH_FREEING } from './options.ts';
 import { pricesFor } from './prices-in-force.ts';
 
 export interface Hindsight {
@@ -32,12 +31,15 @@ export function bestCompaction({ opening: sizes, moment, inputs }: ContextOvervi
     const wasRead = request.cacheReadTokens >= Math.min(previous.contextTokens, request.contextTokens) / 2;
     pricePerToken += wasRead ? marginal.read : marginal.fresh;
     laterRequests++;
-    const afterTokens = sizeAfterCompacting(previous.contextTokens, sizes, policy);
+    const afterTokens = sizeAfterCompacting(previous.contextTokens, sizes, policy) + policy.compaction.rereadTokens;
     const freed = previous.contextTokens - afterTokens;
     if (request.prompt === null || freed < WORTH_FREEING) continue;
-    const summaryUsd =
-      dollars(previous.contextTokens, previous.cachedTokens ? prices.cacheRead : prices.input) +
-      dollars(SUMMARY_TOKENS, prices.output);
+    const summaryUsd = summaryCost(
+      previous.contextTokens,
+      previous.cachedTokens ? previous.contextTokens : null,
+      prices,
+      policy,
+    );
     const rewriteUsd = wasRead ? (afterTokens - sizes.preambleTokens) * (marginal.fresh - marginal.read) : 0;
     const savedUsd = freed * pricePerToken - summaryUsd - rewriteUsd;
     if (savedUsd > (best?.savedUsd ?? 0)) best = { after: previous, savedUsd, laterRequests };

@@ -1,11 +1,11 @@
+import type { Prices } from '../../models/model.ts';
 import { dollars, writePrice } from '../../models/prices.ts';
 import { type CacheStatus, isWarmState, nextPrices } from '../cache/status.ts';
 import type { Gauge, OpeningSizes } from '../gauge.ts';
 import type { Policy } from '../policy.ts';
 
-/** Typical of real compactions: the summary that the model writes, and all that follows the start-up payload. */
+/** What the model writes for a summary, with the notes that the client then drops. */
 export const SUMMARY_TOKENS = 6000;
-const CARRIED_TOKENS = 12_000;
 /** In requests: few sessions go on for longer. */
 const LONGEST_PAYBACK = 500;
 const MOST_CARRIED_TOKENS = 40_000;
@@ -22,8 +22,8 @@ export interface CompactionSizes extends OpeningSizes {
 export const sizeAfterCompacting = (
   tokens: number,
   { openingTokens }: OpeningSizes,
-  { keptShare = 0 }: Policy,
-): number => openingTokens + CARRIED_TOKENS + Math.round(Math.max(0, tokens - openingTokens) * keptShare);
+  { compaction: { carriedTokens, keptShare } }: Policy,
+): number => openingTokens + carriedTokens + Math.round(Math.max(0, tokens - openingTokens) * keptShare);
 
 export function compactionSizes(
   { moment, nextTokens, inputs: { policy } }: Gauge,
@@ -31,7 +31,8 @@ export function compactionSizes(
 ): CompactionSizes {
   const lastTime = moment.latest?.compactedTokens ?? 0;
   // A long paste may have come with that request, and a kept share depends on the size before.
-  const isFromLastTime = lastTime > 0 && !policy.keptShare && lastTime <= opening.openingTokens + MOST_CARRIED_TOKENS;
+  const isFromLastTime =
+    lastTime > 0 && !policy.compaction.keptShare && lastTime <= opening.openingTokens + MOST_CARRIED_TOKENS;
   const afterTokens = isFromLastTime ? lastTime : sizeAfterCompacting(nextTokens, opening, policy);
   return {
     openingTokens: Math.min(opening.openingTokens, afterTokens),
@@ -40,6 +41,16 @@ export function compactionSizes(
     freedTokens: moment.latest ? Math.max(0, nextTokens - afterTokens) : 0,
     isFromLastTime,
   };
+}
+
+/** `cached` is how much of the context the request for the summary can read; null where nothing is cached or written. */
+export function summaryCost(tokens: number, cached: number | null, prices: Prices, { compaction }: Policy): number {
+  const fresh = cached === null ? prices.input : writePrice(prices, compaction.ttlSeconds);
+  return (
+    dollars(cached ?? 0, prices.cacheRead) +
+    dollars(tokens - (cached ?? 0), fresh) +
+    dollars(SUMMARY_TOKENS, prices.output)
+  );
 }
 
 /** What a choice costs up to and including the next request, and then for each later one, in input. */
@@ -77,17 +88,20 @@ export function priceOptions(
   const rebuild = (tokens: number) =>
     isWarm ? resend(preambleTokens) + write(tokens - preambleTokens) : write(tokens);
 
-  const cached = isWarm ? cache.readableTokens : 0;
-  const summaryUsd =
-    dollars(cached, prices.cacheRead) +
-    dollars(nextTokens - cached, prices.input) +
-    dollars(SUMMARY_TOKENS, prices.output);
+  const { policy } = context.inputs;
+  const cached = cache.state === 'off' ? null : isWarm ? cache.readableTokens : 0;
+  const summaryUsd = summaryCost(nextTokens, cached, prices, policy);
+  const { rereadTokens } = policy.compaction;
   const carryOn = {
     tokens: nextTokens,
     firstUsd: isWarm ? cache.warmUsd : cache.rewriteUsd,
     eachUsd: resend(nextTokens, prices),
   };
-  const compact = { tokens: afterTokens, firstUsd: summaryUsd + rebuild(afterTokens), eachUsd: resend(afterTokens) };
+  const compact = {
+    tokens: afterTokens,
+    firstUsd: summaryUsd + rebuild(afterTokens + rereadTokens),
+    eachUsd: resend(afterTokens + rereadTokens),
+  };
   const saving = carryOn.eachUsd - compact.eachUsd;
   const outlay = compact.firstUsd - carryOn.firstUsd;
   return {
@@ -97,6 +111,6 @@ export function priceOptions(
     startAfresh: { tokens: openingTokens, firstUsd: rebuild(openingTokens), eachUsd: resend(openingTokens) },
     repaidAfter:
       saving <= 0 || outlay > saving * LONGEST_PAYBACK ? null : outlay <= 0 ? 0 : 1 + Math.ceil(outlay / saving),
-    compactThenResumeUsd: summaryUsd + write(afterTokens),
+    compactThenResumeUsd: summaryUsd + write(afterTokens + rereadTokens),
   };
 }

@@ -30,6 +30,8 @@ export const CACHE_RULE: CacheRule = {
   missShare: 0.05,
   untieredRisk: OPENAI_IDLE_RISK,
 };
+/** The request for a summary uses the 5-minute tier, even in a session on the 1-hour one. */
+const COMPACTION = { carriedTokens: 15_500, keptShare: 0, rereadTokens: 6800, ttlSeconds: 300 };
 const COMMANDS = { compact: '/compact', takesInstructions: true, clear: '/clear' };
 
 /** This machine's settings say nothing about a transcript that came from somewhere else. `fresh` is what the client has just told. */
@@ -52,6 +54,7 @@ export function policies(environment: Environment): (session: SessionPlace, fres
       limits: (evidence, override) => limitsFor(evidence, override, settings, report),
       cache: CACHE_RULE,
       commands: COMMANDS,
+      compaction: COMPACTION,
       clientCache: clientCacheOf(report, report && !fresh ? (statIfAny(savedReport)?.mtimeMs ?? 0) : Date.now()),
       idleCompactsFrom: (setup, ttlSeconds) => idleCompactsFrom(setup, ttlSeconds, settings),
       regionalClouds: regionalClouds(settings),

@@ -60,6 +60,7 @@ function policyWith(settings: Settings | null): Policy {
     },
     cache: CACHE_RULE,
     commands: { compact: '/compact', takesInstructions: false, clear: '/new' },
+    compaction: { carriedTokens: 3000, keptShare: 0, rereadTokens: 2500, ttlSeconds: null },
     ownGauge({ contextTokens, outputTokens }, setup) {
       const window = windowOf(setup);
       const left =

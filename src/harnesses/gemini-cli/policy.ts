@@ -48,7 +48,8 @@ function policyWith(sources: string[], threshold: number): Policy {
     },
     cache: CACHE_RULE,
     commands: { compact: '/compress', takesInstructions: false, clear: '/clear' },
-    keptShare: 0.3,
+    // The sizes are not fitted: too few sessions have a compression.
+    compaction: { carriedTokens: 12_000, keptShare: 0.3, rereadTokens: 0, ttlSeconds: null },
     isOwn: sources.length > 0,
     sources,
   };

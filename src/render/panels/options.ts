@@ -55,6 +55,7 @@ export function drawOptions({ options, cache, compaction, context }: Overview, {
       : [{ name: 'Resume cold', ...options.resumeCold, note: isWarm ? 'after a break' : '' }]),
     { name: 'Start afresh', ...options.startAfresh, note: context.inputs.policy.commands.clear },
   ];
+  const { rereadTokens } = context.inputs.policy.compaction;
   const { afterTokens, isFromLastTime } = compaction;
   const after = isFromLastTime
     ? `${formatTokens(afterTokens)} after, as last time`
@@ -63,7 +64,7 @@ export function drawOptions({ options, cache, compaction, context }: Overview, {
     heading('Options', width, [muted(`at ${priceKind(context)} prices`)], []),
     ...drawTable(COLUMNS, rows, { width, height: 5 }),
     ...prose(
-      `${width < NOTES_FROM_WIDTH ? `Compacting: ${repaid}. ` : ''}Assumes a ${formatRough(SUMMARY_TOKENS)} summary and ${after}. Files read again are extra.`,
+      `${width < NOTES_FROM_WIDTH ? `Compacting: ${repaid}. ` : ''}Assumes a ${formatRough(SUMMARY_TOKENS)} summary and ${after}${rereadTokens ? `, and ${formatRough(rereadTokens)} of files read again` : ''}.`,
       width,
       height - 2 - rows.length,
     ),
