@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Alerts } from '../src/live/alerts.ts';
 import { ClaudeLog } from './support/claude-log.ts';
-import { reportOn } from './support/run.ts';
+import { workplace } from './support/live.ts';
+import { ctxtop, reportOn } from './support/run.ts';
 import { put } from './support/scratch.ts';
 import { screenOf } from './support/screen.ts';
 
@@ -49,6 +50,29 @@ test('a cold compaction is billed as a 5-minute write of the whole context', () 
 test('history that a transcript lacks is not promised to outlast a compaction', () => {
   const { options } = reportOn(new ClaudeLog({ size: 150_000 }).fill(160_000));
   expect([options.compact.tokens, options.startAfresh.tokens]).toEqual([45_500, 30_000]);
+});
+
+test('a session that ended long ago gets no advice, unless a client has it open', () => {
+  const { home, log, register } = workplace();
+  const path = log({ time: Date.now() - 4 * 86_400_000 })
+    .fill(210_000)
+    .saveIn(home);
+  const advice = () => ctxtop([path, '--json'], { home }).json.advice.map(({ id }) => id);
+  expect(advice()).toEqual([]);
+  register('session-a');
+  expect(advice()).toContain('cold-resume');
+});
+
+test('dead weight is mentioned only where it is large, and a check that still fails is none', () => {
+  const reportWith = (tokens) => {
+    const log = new ClaudeLog().fill(210_000).say().tool('Bash', { command: 'npm test' }, 20_000, { fails: true });
+    return reportOn(log.read('a.ts', tokens).read('a.ts', tokens).answer());
+  };
+  expect(reportWith(2000)).toMatchObject({
+    context: { deadTokens: 2000 },
+    advice: [{ message: expect.not.stringContaining('dead') }],
+  });
+  expect(reportWith(30_000).advice[0].message).toContain('30k is dead weight');
 });
 
 describe('alerts', () => {

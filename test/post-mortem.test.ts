@@ -60,8 +60,8 @@ test('the post-mortem has each section', () => {
     .turn('Back again.', { read: 0 })
     .compact()
     .say()
-    .read('a.ts', 900)
-    .read('a.ts', 900)
+    .read('a.ts', 9000)
+    .read('a.ts', 9000)
     .answer();
   const path = log.saveIn(home);
   const helper = new ClaudeLog({
@@ -73,7 +73,7 @@ test('the post-mortem has each section', () => {
   put(join(dirname(path), log.id, 'subagents/agent-h.meta.json'), { agentType: 'Explore', description: 'Find it' });
   const { stdout } = ctxtop([path], { home });
   for (const expected of [
-    /Dead weight +~900/,
+    /Dead weight +~9\.0k/,
     /90\.0k +\$0\.85 +expired +idle for 2h/,
     /90\.0k +23\.0k +manual/,
     /1 subagent kept ~40\.0k out/,

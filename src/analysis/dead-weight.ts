@@ -2,6 +2,7 @@ import { memoize } from '../collections/memoize.ts';
 import type { Item } from '../session/events.ts';
 import { type Entry, sumTokens } from '../session/ledger/entries.ts';
 import type { ContextOverview } from './context.ts';
+import { failingCheckOf } from './failing-check.ts';
 
 export type Waste = 'read again' | 'rewritten' | 'repeated' | 'failed';
 
@@ -9,15 +10,20 @@ export interface DeadWeight {
   reasons: ReadonlyMap<Item, Waste>;
   entries: readonly Entry[];
   tokens: number;
+  /** Large enough to be worth a word. In nearly every real session it is not. */
+  isLarge: boolean;
 }
 
+const LARGE_SHARE = 0.05;
 /** Two short acknowledgements may well be the same without either being a repeat. */
 const SMALLEST_REPEAT = 100;
 /** A client may answer a second read with a note that nothing changed, which replaces nothing. */
 const FULL_COPY_SHARE = 0.5;
 
-/** Tool output that the model no longer needs, judged from the newest back. The latest failure is still news. */
-export const deadWeightOf = memoize(({ entries }: ContextOverview): DeadWeight => {
+/** Tool output that the model no longer needs, judged from the newest back. The latest failure is still news, as is a check that still fails. */
+export const deadWeightOf = memoize((context: ContextOverview): DeadWeight => {
+  const { entries } = context;
+  const stillFailing = failingCheckOf(context)?.result;
   const reasons = new Map<Item, Waste>();
   const laterReads = new Map<string, number>();
   const rewritten = new Set<string>();
@@ -30,7 +36,7 @@ export const deadWeightOf = memoize(({ entries }: ContextOverview): DeadWeight =
     const stretch = `${action?.target}\n${action?.range ?? ''}`;
     const laterCopy = laterReads.get(stretch) ?? 0;
     if (item.hasFailed) {
-      if (item.since !== newest) reasons.set(item, 'failed');
+      if (item.since !== newest && item !== stillFailing) reasons.set(item, 'failed');
     } else if (action?.kind === 'read' && rewritten.has(action.target)) reasons.set(item, 'rewritten');
     else if (action?.kind === 'read' && laterCopy > tokens * FULL_COPY_SHARE) reasons.set(item, 'read again');
     else if (digest && tokens >= SMALLEST_REPEAT && laterOutput.has(digest)) reasons.set(item, 'repeated');
@@ -41,5 +47,6 @@ export const deadWeightOf = memoize(({ entries }: ContextOverview): DeadWeight =
       laterReads.set(stretch, Math.max(tokens, laterReads.get(stretch) ?? 0));
   }
   const dead = entries.filter(({ item }) => reasons.has(item));
-  return { reasons, entries: dead, tokens: sumTokens(dead) };
+  const tokens = sumTokens(dead);
+  return { reasons, entries: dead, tokens, isLarge: tokens > context.tokens * LARGE_SHARE };
 });

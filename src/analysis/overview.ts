@@ -16,11 +16,20 @@ export function situationAt(context: Gauge, opening: OpeningSizes, now: number):
   return { context, now, cache, compaction, options: priceOptions(context, compaction, cache, now) };
 }
 
-export function overviewAt(context: ContextOverview, now: number): Overview {
+/** A weekend is still a break. After longer, a session that no client has open gets no advice. */
+const OVER_AFTER_MS = 3 * 86_400_000;
+
+export function overviewAt(context: ContextOverview, now: number, isOpen = false): Overview {
   const situation = situationAt(context, context.opening, now);
-  const advice = verdictsOn(situation).map(({ explain, ...verdict }) => ({
+  const { latest, sendingSince, compactedAt } = context.moment;
+  const lastActive = Math.max(latest?.answeredAt ?? now, sendingSince ?? 0, compactedAt ?? 0);
+  const verdicts = isOpen || now - lastActive < OVER_AFTER_MS ? verdictsOn(situation) : [];
+  const advice = verdicts.map(({ explain, ...verdict }) => ({
     ...verdict,
-    ...explain({ deadTokens: deadWeightOf(context).tokens, compactCommand: compactCommand(context) }),
+    ...explain({
+      deadTokens: deadWeightOf(context).isLarge ? deadWeightOf(context).tokens : 0,
+      compactCommand: compactCommand(context),
+    }),
   }));
   return { ...situation, context, advice };
 }

@@ -5,7 +5,8 @@ import { memoize } from '../collections/memoize.ts';
 import type { Shown, State } from './store.ts';
 
 export const liveOverview = memoize(
-  ({ shown, now }: State): Overview | null => shown && overviewAt(shown.context, now),
+  ({ shown, now, activity }: State): Overview | null =>
+    shown && overviewAt(shown.context, now, activity !== null && activity !== 'ended'),
 );
 
 /** Only the latest is kept, or playing a long session would keep them all. */

@@ -2,7 +2,7 @@ import { memoize } from '../../collections/memoize.ts';
 import type { Item, Todo } from '../../session/events.ts';
 import { listSome } from '../../text/format.ts';
 import type { ContextOverview } from '../context.ts';
-import { failingCheckOf, toolResultsOf } from './failing-check.ts';
+import { failingCheckOf, toolResultsOf } from '../failing-check.ts';
 
 const LONGEST = 500;
 const MOST_NAMED = { files: 6, todos: 3 };

@@ -27,6 +27,7 @@ export interface Advice {
 
 /** What only the window's items can tell. */
 interface Particulars {
+  /** 0 unless it is large. */
   deadTokens: number;
   compactCommand: string;
 }
@@ -67,7 +68,7 @@ function compactAdvice(
 }
 
 function gainOf({ compaction, options }: Situation, dead: number): string {
-  const frees = `Compacting frees about ${formatRough(compaction.freedTokens)}${dead >= 1000 ? ` (${formatRough(dead)} is dead weight)` : ''}`;
+  const frees = `Compacting frees about ${formatRough(compaction.freedTokens)}${dead ? ` (${formatRough(dead)} is dead weight)` : ''}`;
   if (!options) return `${frees}.`;
   const repaid =
     options.repaidAfter === null

@@ -28,7 +28,9 @@ function firstRows<Row>(columns: readonly Column<Row>[], rows: readonly Row[], w
 }
 
 function deadWeight(context: ContextOverview, width: number, hasLetters: boolean): Line[] {
-  const groups = largestGroups(deadWeightOf(context).entries).slice(0, 3);
+  const { entries, isLarge } = deadWeightOf(context);
+  if (!isLarge) return [];
+  const groups = largestGroups(entries).slice(0, 3);
   return [drawDeadWeight(context, width), ...groups.map((group) => drawGroup(group, Math.min(width, 72), hasLetters))];
 }
 

@@ -4,6 +4,7 @@ import type { Overview } from '../../analysis/overview.ts';
 import { overviewAt } from '../../analysis/overview.ts';
 import { startupFilesOf } from '../../catalogue/session-config.ts';
 import { Failure } from '../../platform/failure.ts';
+import { runningSessions } from '../../reading/invocation.ts';
 import { hasUnrecordedMemory, inputsFor, type LoadedSession } from '../../reading/loaded-session.ts';
 import { foldPresent } from '../../reading/present-fold.ts';
 import { readSurroundings } from '../../reading/surroundings.ts';
@@ -24,12 +25,13 @@ export function review(
   loaded: LoadedSession,
   inputs: AnalysisInputs,
   options: Pick<ReportOptions, 'at' | 'now'>,
+  isOpen = false,
 ): Overview {
   const { session, source } = loaded;
   const at = options.at === undefined ? undefined : session.requests[options.at - 1];
   if (options.at !== undefined && !at)
     throw new Failure(`--at ${options.at}: ${source.key} has ${plural(session.requests.length, 'request')}`);
-  return overviewAt(describeContext(session, inputs, at), options.now ?? at?.answeredAt ?? Date.now());
+  return overviewAt(describeContext(session, inputs, at), options.now ?? at?.answeredAt ?? Date.now(), isOpen);
 }
 
 export async function report(name: string | undefined, options: ReportOptions): Promise<void> {
@@ -41,7 +43,12 @@ export async function report(name: string | undefined, options: ReportOptions): 
       : new Transcript(source, invocation.harnesses).readWhole();
   const inputs = inputsFor(loaded, invocation);
   if (hasUnrecordedMemory(loaded, inputs)) inputs.startupFiles = startupFilesOf(loaded, invocation.environment);
-  const overview = review(loaded, inputs, options);
+  const overview = review(
+    loaded,
+    inputs,
+    options,
+    runningSessions({ ...invocation, harnesses: [loaded.harness] }).has(loaded.session.id),
+  );
   const around = readSurroundings(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
   if (options.json) return printJson(reportJson(loaded, overview, around));
 

@@ -124,7 +124,12 @@ function drawItems(state: State, overview: Overview, { width, height }: Size): L
             ? twoColumns({ width, height: lines }, Math.round(width * 0.3), table, grid)
             : table({ width, height: lines }),
       },
-      fixedPanel(2, [drawDeadWeight(context, width)]),
+      fixedPanel(
+        2,
+        deadWeightOf(context).isLarge || listState(state, 'items').filter === DEAD_FILTER
+          ? [drawDeadWeight(context, width)]
+          : [],
+      ),
     ],
     height,
   );

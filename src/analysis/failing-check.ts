@@ -1,6 +1,6 @@
-import { memoize } from '../../collections/memoize.ts';
-import type { Item } from '../../session/events.ts';
-import type { ContextOverview } from '../context.ts';
+import { memoize } from '../collections/memoize.ts';
+import type { Item } from '../session/events.ts';
+import type { ContextOverview } from './context.ts';
 
 export interface FailingCheck {
   /** Such as `npm test`, with no arguments. */
