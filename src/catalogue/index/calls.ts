@@ -82,27 +82,29 @@ export class RowWriter {
   }
 }
 
-/** Each call that was billed to the session. */
+/** One object stands for each in turn: making 100,000 took a fifth of a run. */
+const visited = {} as StoredCall;
+
+/** Each call that was billed to the session. The visitor must not keep it. */
 export function forEachCall({ rows, models }: Calls, visit: (call: StoredCall) => void): void {
   for (let row = 0; row < rows.length; row += ROW_LENGTH) {
     if (rows[row + COLUMN.role] === ROLE.replayed) continue;
-    visit({
-      fingerprint: rows[row + COLUMN.fingerprint] as number,
-      isSideCall: rows[row + COLUMN.role] === ROLE.sideCall,
-      sentAt: rows[row + COLUMN.sentAt] as number,
-      model: models[rows[row + COLUMN.model] as number] as string,
-      contextTokens: rows[row + COLUMN.context] as number,
-      cacheReadTokens: rows[row + COLUMN.read] as number,
-      cacheWriteTokens: rows[row + COLUMN.write] as number,
-      hourWriteTokens: rows[row + COLUMN.hourWrite] as number,
-      outputTokens: rows[row + COLUMN.output] as number,
-      webSearches: rows[row + COLUMN.webSearches] as number,
-      ttlSeconds: rows[row + COLUMN.ttl] || null,
-      tariff: rows[row + COLUMN.tariff] as number,
-      lostTokens: rows[row + COLUMN.lost] as number,
-      cause: CAUSE_IDS[rows[row + COLUMN.cause] as number] as Cause,
-      stretch: rows[row + COLUMN.stretch] as number,
-    });
+    visited.fingerprint = rows[row + COLUMN.fingerprint] as number;
+    visited.isSideCall = rows[row + COLUMN.role] === ROLE.sideCall;
+    visited.sentAt = rows[row + COLUMN.sentAt] as number;
+    visited.model = models[rows[row + COLUMN.model] as number] as string;
+    visited.contextTokens = rows[row + COLUMN.context] as number;
+    visited.cacheReadTokens = rows[row + COLUMN.read] as number;
+    visited.cacheWriteTokens = rows[row + COLUMN.write] as number;
+    visited.hourWriteTokens = rows[row + COLUMN.hourWrite] as number;
+    visited.outputTokens = rows[row + COLUMN.output] as number;
+    visited.webSearches = rows[row + COLUMN.webSearches] as number;
+    visited.ttlSeconds = rows[row + COLUMN.ttl] || null;
+    visited.tariff = rows[row + COLUMN.tariff] as number;
+    visited.lostTokens = rows[row + COLUMN.lost] as number;
+    visited.cause = CAUSE_IDS[rows[row + COLUMN.cause] as number] as Cause;
+    visited.stretch = rows[row + COLUMN.stretch] as number;
+    visit(visited);
   }
 }
 
