@@ -42,3 +42,12 @@ test('a note with millions of escapes costs the session nothing', () => {
   log.turn('More.', { size: 30_000 }).saveIn(home);
   expect(ctxtop(['history', '--json'], { home }).json.totals.requests).toBe(2);
 });
+
+test("a subagent's result is left to the parser, which reads its id", () => {
+  const row = new ClaudeLog().say().read('a.ts', 500).records.at(-1);
+  const abridged = (toolUseResult) => createAbridger()(JSON.stringify({ ...row, toolUseResult }));
+  expect([abridged({ status: 'completed', agentId: 'a1' }), abridged({ status: 'done' })?.type]).toEqual([
+    null,
+    'user',
+  ]);
+});

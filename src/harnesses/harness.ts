@@ -77,8 +77,6 @@ export interface Harness {
   /** With no source, it is given one record on its own. */
   createScanner(emit: Emit, source: Source | null, saved?: unknown): Scanner;
   createAbridger?(): Abridger;
-  /** Whether a line may tell of a subagent's start, which an abridged record would not. */
-  mentionsSubagent?(line: string): boolean;
   createItemiser(): Itemiser;
   /** Says why one of its sessions cannot be opened, if it cannot. */
   unsupported?(key: string): { id: string; reason: string } | undefined;

@@ -1,6 +1,6 @@
 import type { Harness } from '../harnesses/harness.ts';
 import { resolveModel } from '../models/resolve.ts';
-import type { CompactionEvent, ScanEvent } from '../session/events.ts';
+import type { CompactionEvent, ContentEvent, ScanEvent } from '../session/events.ts';
 import { isEntry } from '../session/ledger/conversation.ts';
 import type { Request } from '../session/request.ts';
 import { Session } from '../session/session.ts';
@@ -12,6 +12,8 @@ import { Transcript } from './transcript.ts';
 
 /** Below this, scanning first costs more than it saves. */
 const SHORTCUT_FROM_BYTES = 4 << 20;
+
+const HELD_RECORD_BYTES = 16 << 10;
 
 /** The events after the first request and before `from` need no items, if the requests up to `keptUntil` only append. */
 interface Cut {
@@ -25,6 +27,9 @@ function lastIndexBefore(events: readonly ScanEvent[], end: number, holds: (even
   while (index >= 0 && !holds(events[index] as ScanEvent)) index--;
   return index;
 }
+
+/** Even where a compaction has removed it: turns are named by their prompts, and the preamble lasts. */
+const needsItems = ({ opensTurn, maySetPreamble }: ContentEvent) => opensTurn || maySetPreamble;
 
 const isRequest = (event: ScanEvent) => event.type === 'request';
 
@@ -78,13 +83,11 @@ function onlyAppends({ context, previous, model }: Request): boolean {
 function foldFrom(events: readonly ScanEvent[], cut: Cut, harness: Harness, source: Source): Session | null {
   const session = new Session(provisionalId(source));
   const itemising = new Itemising(harness, source, session.apply);
-  for (const [index, event] of events.entries()) {
-    const isGone =
-      event.type === 'content' &&
-      index < cut.from &&
-      session.requests.length > 0 &&
-      !event.opensTurn &&
-      !event.maySetPreamble;
+  const returnedTo = new Set(events.filter((event) => event.type === 'rewind').map(({ to }) => to));
+  for (let index = 0; index < events.length; index++) {
+    const event = events[index] as ScanEvent;
+    if (event.type === 'mark' && !returnedTo.has(event.id)) continue;
+    const isGone = event.type === 'content' && index < cut.from && session.requests.length > 0 && !needsItems(event);
     (isGone ? session : itemising).apply(event);
     const isKept = event.type === 'request' && index > cut.keptFrom && index < cut.keptUntil;
     if (isKept && !onlyAppends(session.requests.at(-1) as Request)) return null;
@@ -96,16 +99,19 @@ function foldFrom(events: readonly ScanEvent[], cut: Cut, harness: Harness, sour
 export function foldByShortcut(harness: Harness, source: Source): LoadedSession | null {
   const events: ScanEvent[] = [];
   let hasSubagents = false;
+  let latest: ContentEvent | undefined;
   const keep = (event: ScanEvent, subagentId?: string) => {
-    // The record may be an abridged one.
-    if (event.type === 'content') event.record = undefined;
+    if (event.type === 'content') {
+      // Any other record may be an abridged one. Where the next one starts shows whether this was small enough to hold.
+      if (!needsItems(event)) event.record = undefined;
+      if (latest && event.position - latest.position > HELD_RECORD_BYTES) latest.record = undefined;
+      latest = event;
+    }
     hasSubagents ||= subagentId !== undefined;
     events.push(event);
   };
   const reading = new Reading(source, [harness], () => harness.createScanner(keep, source));
-  const abridger = harness.createAbridger?.();
-  const abridge = abridger && ((line: string) => (harness.mentionsSubagent?.(line) ? null : abridger(line)));
-  const cut = reading.finish({ abridge }) && !hasSubagents && findCut(events);
+  const cut = reading.finish({ abridge: harness.createAbridger?.() }) && !hasSubagents && findCut(events);
   const session = cut && foldFrom(events, cut, harness, source);
   return session ? { session, harness, source, skippedLines: reading.stream.damagedRecords } : null;
 }

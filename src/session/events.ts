@@ -181,7 +181,7 @@ export type ScanEvent =
   | { type: 'revision'; request: RequestFacts }
   /** A billed call that is no part of the conversation, such as one that writes a summary. */
   | { type: 'sideCall'; call: Call }
-  /** It has started a subagent. A scan may miss these, unless it heeds `mentionsSubagent`. */
+  /** It has started a subagent. */
   | { type: 'subagent'; id: string; time: number }
   /** May come several times for a request. While it streams, the largest figures count. */
   | { type: 'response'; requestId: string; response: ResponseFacts }

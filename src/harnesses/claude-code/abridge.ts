@@ -15,6 +15,7 @@ const HEAD = new RegExp(
 );
 const IDS = /,"uuid":"([\w-]+)","timestamp":"([\w:.+-]+)"/y;
 const RESULT_OPENING = /"role":"user","content":\[\{(?:"tool_use_id":"[^"\\]*",)?"type":"tool_result"/y;
+const PLAIN_RESULT = /,"toolUseResult":(?:"|\{"(?:type|stdout|filePath|filenames)")/y;
 /** The scanner reads these kinds whole. */
 const ATTACHMENT_OPENING = /"type":"(?!(?:prompt_snapshot|model|model_call|instructions)")\w+"/y;
 /** Bookkeeping that the scanner has no use for. */
@@ -166,7 +167,10 @@ class RowAbridger {
     const end = line.indexOf('}]},"uuid":"', from);
     // A second block may be text that the user typed.
     if (end < 0 || line.slice(from, end).includes('},{"')) return null;
-    return rowAt(line, end + 3, head, this.#results, ',"toolUseResult":', this.#results);
+    const row = rowAt(line, end + 3, head, this.#results, ',"toolUseResult":', this.#results);
+    // The scanner reads a subagent's result for its id. Those of the file and shell tools need no search.
+    const bulkAt = IDS.lastIndex;
+    return row && endOf(PLAIN_RESULT, line, bulkAt) < 0 && line.includes('"agentId":', bulkAt) ? null : row;
   }
 
   #attachment(line: string, from: number, head: string): OpenRow | null {

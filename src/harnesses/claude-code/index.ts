@@ -23,7 +23,6 @@ export const claudeCode: Harness = {
   sourceOf: jsonLines,
   createScanner: (emit, _source, saved) => new ClaudeCodeScanner(emit, saved),
   createAbridger,
-  mentionsSubagent: (line) => line.includes('"agentId":'),
   createItemiser: () => new ClaudeCodeItemiser(),
   cacheRule: CACHE_RULE,
   policies,

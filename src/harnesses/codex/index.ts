@@ -20,7 +20,6 @@ export const codex: Harness = {
   sourceOf: rolloutSource,
   createScanner: (emit, source, saved) => new CodexScanner(emit, source, saved),
   createAbridger: () => abridge,
-  mentionsSubagent: (line) => line.includes('"SubAgentActivity"') || line.includes('"collab_agent_spawn_end"'),
   createItemiser: () => new CodexItemiser(),
   unsupported: (path) =>
     isCompressed(path) && !canDecompress() ? { id: toLabel(threadIdOf(path)), reason: NEEDS_NEWER_NODE } : undefined,

@@ -122,6 +122,9 @@ function attributeNext(step: Step, previous: Request): WindowState {
   const isRecounted = model.tokenizer !== resolveModel(previous.model).tokenizer;
   if (isRecounted && step.before.tokens + sumTokens(step.pending.entries))
     return scaleWindow(append(step.before, step.pending.entries), step.request.contextTokens);
+  const unrecorded = step.request.contextTokens - step.before.tokens;
+  if (!step.pending.entries.length && unrecorded > 0)
+    return append(step.before, [unattributed(step.request, unrecorded)]);
   const dropsThinking = model.dropsThinking && step.pending.entries.some((entry) => entry.item.opensTurn);
   const { before, pending, request } = dropsThinking && hasLostThinking(step) ? withoutThinking(step) : step;
   const isOpen: Filter = (entry) => !pending.counted.has(entry.item);

@@ -24,12 +24,15 @@ export interface Pending {
   counted: ReadonlySet<Item>;
 }
 
+const NOTHING_PENDING: Pending = { entries: [], counted: new Set() };
+
 /** Sizes what was added since `request`. Its reply takes the output count, and thinking what the visible part leaves. */
 export function sizePending(
   items: readonly Item[],
   request: (ResponseFacts & { reply: readonly Item[] }) | null,
   tokenizer: Tokenizer,
 ): Pending {
+  if (!items.length) return NOTHING_PENDING;
   const entries = items.map((item) => estimated(item, tokenizer));
   const reply = new Set(request?.reply);
   const isVisible = (entry: Entry) => reply.has(entry.item) && !isThinking(entry);
