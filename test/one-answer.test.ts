@@ -12,7 +12,7 @@ import { HARNESSES } from '../src/harnesses/registry.ts';
 import { hasConversation } from '../src/reading/conversation-test.ts';
 import { inputsFor } from '../src/reading/loaded-session.ts';
 import { foldByShortcut } from '../src/reading/present-fold.ts';
-import { NO_SURROUNDINGS } from '../src/reading/surroundings.ts';
+import { NO_RELATED_FILES } from '../src/reading/related-files.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { ctxtop, invocationFor, reportOn, transcriptAt } from './support/run.ts';
@@ -100,7 +100,7 @@ async function expectOneAnswer(harness, log, path, home) {
 
 function everyReportOf(loaded, now) {
   const overview = review(loaded, inputsFor(loaded, invocationFor()), { now });
-  return [reportJson(loaded, overview), reportLines(loaded, overview, NO_SURROUNDINGS, 120, true).map(lineText)];
+  return [reportJson(loaded, overview), reportLines(loaded, overview, NO_RELATED_FILES, 120, true).map(lineText)];
 }
 
 describe.each(EACH_HARNESS)('%s', (id, anyLog) => {

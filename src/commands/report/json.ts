@@ -8,8 +8,8 @@ import { deadWeightOf } from '../../analysis/dead-weight.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
-import type { Surroundings } from '../../reading/surroundings.ts';
-import { NO_SURROUNDINGS } from '../../reading/surroundings.ts';
+import type { RelatedFiles } from '../../reading/related-files.ts';
+import { NO_RELATED_FILES } from '../../reading/related-files.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
 const isoTime = (time: number) => new Date(time).toISOString();
@@ -28,7 +28,7 @@ const optionJson = ({ tokens, firstUsd, eachUsd }: PricedOption) => ({
 export function reportJson(
   { session, harness, source, skippedLines }: LoadedSession,
   { context, cache, options, advice }: Overview,
-  { subagents, missingSubagents, sideCalls }: Surroundings = NO_SURROUNDINGS,
+  { subagents, missingSubagents, sideCalls }: RelatedFiles = NO_RELATED_FILES,
 ) {
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
   const bill = billFor([...callsOf(context.requests), ...sideCalls], context.inputs);

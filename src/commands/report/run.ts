@@ -7,7 +7,7 @@ import { Failure } from '../../platform/failure.ts';
 import { runningSessions } from '../../reading/invocation.ts';
 import { hasUnrecordedMemory, inputsFor, type LoadedSession } from '../../reading/loaded-session.ts';
 import { foldPresent } from '../../reading/present-fold.ts';
-import { readSurroundings } from '../../reading/surroundings.ts';
+import { readRelatedFiles } from '../../reading/related-files.ts';
 import { Transcript } from '../../reading/transcript.ts';
 import { plural } from '../../text/format.ts';
 import { findFolderSession, findNamedSession } from '../shared/find-session.ts';
@@ -49,8 +49,8 @@ export async function report(name: string | undefined, options: ReportOptions): 
     options,
     runningSessions({ ...invocation, harnesses: [loaded.harness] }).has(loaded.session.id),
   );
-  const around = readSurroundings(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
-  if (options.json) return printJson(reportJson(loaded, overview, around));
+  const related = readRelatedFiles(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
+  if (options.json) return printJson(reportJson(loaded, overview, related));
 
-  printLines(reportLines(loaded, overview, around, pageWidth(), !invocation.look.hasColor), invocation.look);
+  printLines(reportLines(loaded, overview, related, pageWidth(), !invocation.look.hasColor), invocation.look);
 }

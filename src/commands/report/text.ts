@@ -5,7 +5,7 @@ import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
 import { PRICE_NOTES, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
-import type { Surroundings } from '../../reading/surroundings.ts';
+import type { RelatedFiles } from '../../reading/related-files.ts';
 import { drawCacheLine } from '../../render/panels/cache-line.ts';
 import { drawGridAndLegend, drawGrowthAndLargest, TWO_COLUMNS_FROM_WIDTH } from '../../render/panels/context-view.ts';
 import { drawGrid } from '../../render/panels/grid.ts';
@@ -55,7 +55,7 @@ function notes(
 export function reportLines(
   loaded: LoadedSession,
   overview: Overview,
-  { subagents, missingSubagents, sideCalls }: Surroundings,
+  { subagents, missingSubagents, sideCalls }: RelatedFiles,
   width: number,
   hasLetters: boolean,
 ): Line[] {

@@ -7,13 +7,13 @@ import { countMissingSubagents, readSubagents, type Subagent, subagentKeysOf } f
 import { Transcript } from './transcript.ts';
 
 /** What belongs to a session and lies in other files. */
-export interface Surroundings {
+export interface RelatedFiles {
   subagents: readonly Subagent[];
   missingSubagents: number;
   sideCalls: readonly Call[];
 }
 
-export const NO_SURROUNDINGS: Surroundings = { subagents: [], missingSubagents: 0, sideCalls: [] };
+export const NO_RELATED_FILES: RelatedFiles = { subagents: [], missingSubagents: 0, sideCalls: [] };
 
 function readSideCalls(loaded: LoadedSession): readonly Call[] {
   const { harness } = loaded;
@@ -22,12 +22,12 @@ function readSideCalls(loaded: LoadedSession): readonly Call[] {
 }
 
 /** As far as they had begun by `until`. */
-export function readSurroundings(
+export function readRelatedFiles(
   loaded: LoadedSession,
   inputs: AnalysisInputs,
   invocation: Invocation,
   until: number,
-): Surroundings {
+): RelatedFiles {
   const files = subagentKeysOf(loaded);
   return {
     subagents: readSubagents(loaded, files, inputs, invocation).filter(({ startedAt }) => startedAt <= until),
