@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createAbridger } from '../src/harnesses/claude-code/abridge.ts';
+import { timeOf } from '../src/text/json-values.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { ctxtop } from './support/run.ts';
 import { scratchFolder } from './support/scratch.ts';
@@ -50,4 +52,10 @@ test("a subagent's result is left to the parser, which reads its id", () => {
     null,
     'user',
   ]);
+});
+
+test('a time is what Date.parse makes of it, whichever came before', () => {
+  const near = fc.integer({ min: 0, max: 200_000 }).map((ms) => new Date(1.8e12 + ms).toISOString());
+  const odd = fc.constantFrom('2027-13-01T00:00:00.000Z', '2027-01-04T09:00:61.000Z', '2027-01-04T09:00:00+01:00', '');
+  fc.assert(fc.property(fc.oneof(near, odd), (text) => timeOf(text) === (Date.parse(text) || null)));
 });

@@ -17,8 +17,21 @@ export const countOf = (value: unknown): number =>
   typeof value === 'number' && value > 0 && value < LARGEST_COUNT ? Math.round(value) : 0;
 
 const LATEST_TIME = Date.UTC(9999, 0);
+const USUAL_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d\.\d{3}Z$/;
+const MINUTE_LENGTH = 17;
+let minute = { text: '', time: 0 };
+
+/** Each record has a time, and most are in the minute of the one before, which need not be parsed again. */
+function parseTime(text: string): number {
+  if (!USUAL_TIME.test(text)) return Date.parse(text);
+  const start = text.slice(0, MINUTE_LENGTH);
+  if (start !== minute.text) minute = { text: start, time: Date.parse(`${start}00Z`) };
+  const digit = (at: number) => text.charCodeAt(MINUTE_LENGTH + at) - 48;
+  return minute.time + digit(0) * 10_000 + digit(1) * 1000 + digit(3) * 100 + digit(4) * 10 + digit(5);
+}
+
 export function timeOf(value: unknown): number | null {
-  const time = Date.parse(textOf(value));
+  const time = parseTime(textOf(value));
   return time >= 0 && time < LATEST_TIME ? time : null;
 }
 
