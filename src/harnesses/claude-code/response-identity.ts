@@ -3,6 +3,7 @@ import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toId } from '../../text/plain-text.ts';
 import type { Row } from './row.ts';
+import { endsInCompaction } from './usage.ts';
 
 /** The latest response that had some id. */
 interface Seen {
@@ -27,31 +28,24 @@ export interface IdentitiesState {
 }
 
 /** `revises`: it belongs to the latest response, and has other figures than that one's earlier rows. */
-export type Belonging = { kind: 'opens' | 'continues' | 'revises'; name: string };
+export type Belonging = { kind: 'opens' | 'continues' | 'revises'; name: string; idDigest: number };
 
 const IDS_KEPT = 8;
 
 /** The vendor's own ids are random, so one that comes again is the same response. */
 const VENDOR_ID = /^msg_(?:bdrk_|vrtx_)?01\w{20,}$/;
 
+const mix = (digest: number, count: unknown) => (Math.imul(digest, 1_000_003) + countOf(count)) | 0;
+
 function figuresOf(message: Fields): number {
   const usage = fieldsOf(message.usage);
+  const { length } = listOf(usage.iterations);
+  let digest = mix(digestOf(textOf(message.model)) | 0, usage.input_tokens);
+  digest = mix(mix(digest, usage.cache_read_input_tokens), usage.cache_creation_input_tokens);
+  digest = mix(digest, fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens);
   // An abridged row may have lost an iteration that only repeats the usage.
-  const iterations = listOf(usage.iterations).filter(
-    (own, _index, all) => all.length > 1 || fieldsOf(own).type === 'compaction',
-  );
-  const counts = [
-    usage.input_tokens,
-    usage.cache_read_input_tokens,
-    usage.cache_creation_input_tokens,
-    fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens,
-    iterations.length,
-    Number(usage.speed === 'fast') + 2 * Number(usage.inference_geo === 'us'),
-  ];
-  return counts.reduce<number>(
-    (mixed, count) => (Math.imul(mixed, 1_000_003) + countOf(count)) | 0,
-    digestOf(textOf(message.model)) | 0,
-  );
+  digest = mix(digest, length > 1 || (length && endsInCompaction(usage)) ? length : 0);
+  return mix(digest, Number(usage.speed === 'fast') + 2 * Number(usage.inference_geo === 'us'));
 }
 
 /**
@@ -85,7 +79,7 @@ export class ResponseIdentities {
     const { inputs, prompts } = state;
     if (!tokens)
       return earlier && (earlier.inputs === inputs || VENDOR_ID.test(id))
-        ? { kind: 'continues', name: earlier.name }
+        ? { kind: 'continues', name: earlier.name, idDigest: key }
         : undefined;
     const [reference, figures] = [row.requestId ? digestOf(textOf(row.requestId)) : 0, figuresOf(message)];
     const seen = {
@@ -104,7 +98,7 @@ export class ResponseIdentities {
     this.#seen.set(key, seen);
     if (!isKnown) state.latestName = seen.name;
     const isRevised = isKnown && figures !== earlier.figures && seen.name === state.latestName;
-    return { kind: isRevised ? 'revises' : isKnown ? 'continues' : 'opens', name: seen.name };
+    return { kind: isRevised ? 'revises' : isKnown ? 'continues' : 'opens', name: seen.name, idDigest: key };
   }
 
   #isSame(earlier: Seen, now: Seen, id: string): boolean {
@@ -123,7 +117,3 @@ export class ResponseIdentities {
     );
   }
 }
-
-/** The same in each file that repeats the row. Its id is not enough, and a copy may have another `requestId`. */
-export const fingerprintOf = (row: Row, contextTokens: number): number =>
-  digestOf([textOf(fieldsOf(row.message).id), textOf(row.timestamp), String(contextTokens)]);

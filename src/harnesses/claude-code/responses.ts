@@ -1,15 +1,16 @@
 import { OutOfReach } from '../../collections/recall.ts';
 import type { Emit, RequestFacts } from '../../session/events.ts';
 import { SERVER_TRIGGER } from '../../session/request.ts';
+import type { Fields } from '../../text/json-values.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
 import { endpointTariff } from './endpoint.ts';
 import type { IdentitiesState } from './response-identity.ts';
-import { fingerprintOf, ResponseIdentities } from './response-identity.ts';
+import { ResponseIdentities } from './response-identity.ts';
 import type { Row } from './row.ts';
 import type { Place, RowTree } from './row-tree.ts';
 import type { Sent, SentRequests } from './sent-requests.ts';
 import type { SetupTracker } from './setup-tracker.ts';
-import { contextTokensOf, endsInCompaction, requestFigures, responseFacts, rowSettings } from './usage.ts';
+import { contextTokensOf, endsInCompaction, requestFacts, responseFacts, rowSettings } from './usage.ts';
 
 type Kept = Pick<RequestFacts, 'id' | 'fingerprint' | 'sentAt' | 'change' | 'isReplayed'>;
 
@@ -30,6 +31,8 @@ const NO_SETTINGS = {};
 export class ResponseTracker {
   readonly #state: Omit<ResponseState, 'identities'>;
   readonly #identities: ResponseIdentities;
+  /** Until any input comes. */
+  #lastRow: { message: Fields; requestId: string } | undefined;
   readonly #emit: Emit;
   readonly #setup: SetupTracker;
   readonly #tree: RowTree;
@@ -46,11 +49,13 @@ export class ResponseTracker {
   }
 
   sawInput(time: number, isPrompt: boolean): void {
+    this.#lastRow = undefined;
     this.#identities.sawInput(isPrompt);
     this.#state.lastInputAt = time;
   }
 
   sawAttachment(): void {
+    this.#lastRow = undefined;
     this.#identities.sawInput(false);
   }
 
@@ -61,6 +66,13 @@ export class ResponseTracker {
   /** Returns the id of the row's request, or undefined if it has no usage. */
   read(row: Row, parent: Place | undefined, time: number, recordsRequests: boolean): string | undefined {
     const message = fieldsOf(row.message);
+    const last = this.#lastRow;
+    // The abridger gives the rows of one response the same message, which then needs no second look.
+    if (last?.message === message) {
+      this.#emit({ type: 'response', requestId: last.requestId, response: responseFacts(message, time) });
+      return last.requestId;
+    }
+    this.#lastRow = undefined;
     const contextTokens = contextTokensOf(fieldsOf(message.usage));
     const belonging = this.#identities.place(row, contextTokens);
     if (belonging?.kind !== 'continues') {
@@ -69,9 +81,12 @@ export class ResponseTracker {
     }
     if (!belonging) return undefined;
     const { kind, name: requestId } = belonging;
-    if (kind === 'opens') this.#open(row, requestId, contextTokens, parent, time, recordsRequests);
+    // A gateway's id is not enough, and a copy of the row may have another `requestId`.
+    const fingerprint = belonging.idDigest + time * 1021 + contextTokens;
+    if (kind === 'opens') this.#open(row, requestId, fingerprint, parent, time, recordsRequests);
     if (kind !== 'continues')
       this.#emit({ type: kind === 'opens' ? 'request' : 'revision', request: this.#factsOf(row) });
+    this.#lastRow = { message, requestId };
     this.#emit({ type: 'response', requestId, response: responseFacts(message, time) });
     if (kind !== 'continues' && endsInCompaction(fieldsOf(message.usage)))
       this.#emit({ type: 'compaction', time, trigger: SERVER_TRIGGER, kept: [] });
@@ -84,7 +99,14 @@ export class ResponseTracker {
     return number ? sent.at(number - count - 1) : undefined;
   }
 
-  #open(row: Row, id: string, tokens: number, parent: Place | undefined, time: number, recordsRequests: boolean): void {
+  #open(
+    row: Row,
+    id: string,
+    fingerprint: number,
+    parent: Place | undefined,
+    time: number,
+    recordsRequests: boolean,
+  ): void {
     const [state, tree] = [this.#state, this.#tree];
     if (parent && parent.request !== tree.current.request) {
       this.#emit({ type: 'rewind', to: parent.mark });
@@ -94,7 +116,7 @@ export class ResponseTracker {
     const sent = this.#sent.find(row.requestRef) ?? { sentAt: null, prefix, last: -1, settings: NO_SETTINGS };
     state.latest = {
       id,
-      fingerprint: fingerprintOf(row, tokens),
+      fingerprint,
       sentAt: Math.min(sent.sentAt ?? state.lastInputAt ?? time, time),
       change: this.#sent.compare(this.#sentAs(tree.current.request), sent),
       isReplayed: row.forkedFrom !== undefined,
@@ -109,9 +131,18 @@ export class ResponseTracker {
     const { id, fingerprint, sentAt, change, isReplayed } = this.#state.latest as Kept;
     const { model, effort } = this.#setup.state.current;
     const tariff = endpointTariff(id, textOf(row.requestedModel), textOf(message.model));
-    const figures = requestFigures(fieldsOf(message.usage), { model: model ?? '', fingerprint, sentAt, tariff });
     const settings = Object.assign(rowSettings(row, effort), this.#state.sent.at(-1)?.settings);
     // The fold adds to `change`, and what is saved must have no text.
-    return Object.assign(figures, { id, change: change && { ...change }, settings, isReplayed });
+    const known = {
+      id,
+      model: model ?? '',
+      fingerprint,
+      sentAt,
+      tariff,
+      change: change && { ...change },
+      settings,
+      isReplayed,
+    };
+    return requestFacts(fieldsOf(message.usage), known);
   }
 }

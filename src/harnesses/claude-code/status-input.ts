@@ -8,7 +8,7 @@ import { type ClientReport, reportFromStatusInput, saveReport } from './client-r
 import { claudeCode } from './index.ts';
 import { isModelSwitch, withoutLongSuffix } from './model-names.ts';
 import { policies } from './policy.ts';
-import { requestFigures } from './usage.ts';
+import { requestFacts } from './usage.ts';
 
 function eventsAfter(standing: Standing, input: Fields, report: ClientReport, now: number): ScanEvent[] {
   const { evidence, latest, request, change } = standing;
@@ -23,24 +23,25 @@ function eventsAfter(standing: Standing, input: Fields, report: ClientReport, no
   const usage = fieldsOf(fieldsOf(input.context_window).current_usage);
   const known = change === 'rewind' ? request : latest;
   if (!report.contextTokens || report.contextTokens === known?.contextTokens) return events;
-  const facts = requestFigures(usage, { model: model ?? '', fingerprint: 0, sentAt: now, tariff: latest?.tariff ?? 0 });
+  const id = 'status line';
+  const facts = requestFacts(usage, {
+    id,
+    model: model ?? '',
+    fingerprint: 0,
+    sentAt: now,
+    tariff: latest?.tariff ?? 0,
+    change: null,
+    settings: {},
+  });
   const stated = { '5m': 300, '1h': 3600 }[textOf(fieldsOf(input.prompt_cache).ttl)];
   const ttlSeconds = facts.cachedTokens ? ((Number(stated) || latest?.ttlSeconds) ?? null) : null;
-  const id = 'status line';
   const response = { answeredAt: now, outputTokens: countOf(usage.output_tokens), thinkingTokens: null, outcome: null };
   return [
     ...events,
     // Which request came before it is not known, so it cannot be judged a miss.
     {
       type: 'request',
-      request: {
-        ...facts,
-        id,
-        ttlSeconds,
-        intactTokens: 0,
-        change: null,
-        settings: {},
-      },
+      request: { ...facts, ttlSeconds, intactTokens: 0 },
     },
     { type: 'response', requestId: id, response },
   ];

@@ -22,7 +22,7 @@ function ownUsage(usage: Fields): Fields {
 
 /** The provider compacted the conversation after it answered, or in place of an answer. */
 export const endsInCompaction = (usage: Fields): boolean =>
-  fieldsOf(listOf(usage.iterations).at(-1)).type === 'compaction';
+  usage.iterations !== undefined && fieldsOf(listOf(usage.iterations).at(-1)).type === 'compaction';
 
 const promptTokensOf = (usage: Fields): number =>
   countOf(usage.input_tokens) + countOf(usage.cache_read_input_tokens) + countOf(usage.cache_creation_input_tokens);
@@ -62,29 +62,59 @@ function otherIterations(reported: Fields, origin: Origin): Call[] {
     // An advisor answers at its usual speed.
     const tariff = tariffOf(reported, origin.tariff) & (call.type === 'advisor_message' ? ~TARIFF.fast : -1);
     const fingerprint = digestOf(`${origin.fingerprint}+${index}`);
-    return { ...figures(call, {}), ...origin, model, tariff, fingerprint, outputTokens: countOf(call.output_tokens) };
+    return {
+      ...figures(call, {}),
+      sentAt: origin.sentAt,
+      model,
+      tariff,
+      fingerprint,
+      outputTokens: countOf(call.output_tokens),
+    };
   });
 }
 
 export const contextTokensOf = (reported: Fields): number => promptTokensOf(ownUsage(reported));
 
-export function requestFigures(reported: Fields, origin: Origin): Omit<RequestFacts, 'id' | 'change' | 'settings'> {
+type Known = Origin & Pick<RequestFacts, 'id' | 'change' | 'settings' | 'isReplayed'>;
+
+/** Field by field, since there is one for each request of a scan. */
+export function requestFacts(reported: Fields, known: Known): RequestFacts {
   const iterations = listOf(reported.iterations);
   const own = ownUsage(reported);
-  const sideCalls = iterations.length ? otherIterations(reported, origin) : [];
+  const prompt = figures(own, reported);
+  const sideCalls = iterations.length ? otherIterations(reported, known) : undefined;
   const compactedAt = iterations.findIndex((call) => fieldsOf(call).type === 'compaction');
-  return Object.assign(figures(own, reported), origin, {
-    tariff: tariffOf(reported, origin.tariff),
-    sideCalls: sideCalls.length ? sideCalls : undefined,
+  return {
+    id: known.id,
+    model: known.model,
+    fingerprint: known.fingerprint,
+    sentAt: known.sentAt,
+    change: known.change,
+    settings: known.settings,
+    isReplayed: known.isReplayed,
+    tariff: tariffOf(reported, known.tariff),
+    contextTokens: prompt.contextTokens,
+    cacheReadTokens: prompt.cacheReadTokens,
+    cacheWriteTokens: prompt.cacheWriteTokens,
+    hourWriteTokens: prompt.hourWriteTokens,
+    cachedTokens: prompt.cachedTokens,
+    ttlSeconds: prompt.ttlSeconds,
+    sideCalls: sideCalls?.length ? sideCalls : undefined,
     isCompacted: compactedAt >= 0 && compactedAt < iterations.indexOf(own),
-  });
+  };
 }
 
 /** All that was billed for a call outside the conversation. */
 export function sideCallsIn(reported: Fields, origin: Origin): Call[] {
-  const { sideCalls = [], ...own } = requestFigures(reported, origin);
-  const outputTokens = countOf(ownUsage(reported).output_tokens);
-  return own.contextTokens ? [{ ...own, outputTokens, webSearches: webSearchesOf(reported) }, ...sideCalls] : sideCalls;
+  const own = ownUsage(reported);
+  const call = {
+    ...figures(own, reported),
+    ...origin,
+    tariff: tariffOf(reported, origin.tariff),
+    outputTokens: countOf(own.output_tokens),
+    webSearches: webSearchesOf(reported),
+  };
+  return [...(call.contextTokens ? [call] : []), ...otherIterations(reported, origin)];
 }
 
 export function responseFacts(message: Fields, answeredAt: number): ResponseFacts {
