@@ -13,7 +13,7 @@ export interface NewestRows {
 /** The sessions that were active last. Only as many are read as it takes to be sure which those are. */
 export async function newestRows(
   invocation: Invocation,
-  { limit, isHereOnly }: { limit: number; isHereOnly: boolean },
+  { limit, isHereOnly, needsCosts = true }: { limit: number; isHereOnly: boolean; needsCosts?: boolean },
   options?: UpdateOptions,
 ): Promise<NewestRows> {
   const listing = listSessions(invocation);
@@ -34,7 +34,7 @@ export async function newestRows(
   // Their subagents may have ended long before they did, but not before they began.
   const since = rows.reduce((earliest, row) => Math.min(earliest, row.startedAt || row.lastActive), Infinity);
   await index.update(
-    sessions.slice(count).filter(({ stamp }) => stamp.modifiedAt >= since),
+    sessions.slice(count).filter(({ stamp }) => needsCosts && stamp.modifiedAt >= since),
     'calls',
     options,
   );

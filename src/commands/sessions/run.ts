@@ -18,7 +18,11 @@ export async function sessions(options: SessionsOptions): Promise<void> {
   const invocation = await prepare(options);
   const limit = options.limit ?? (process.stdout.isTTY && !options.json ? ROWS_ON_A_TERMINAL : Infinity);
   const isHereOnly = options.here ?? false;
-  const found = await newestRows(invocation, { limit, isHereOnly }, { onProgress: progressBar(invocation.look) });
+  const found = await newestRows(
+    invocation,
+    { limit, isHereOnly, needsCosts: options.json ?? false },
+    { onProgress: progressBar(invocation.look) },
+  );
   const [running, now] = [runningSessions(invocation), Date.now()];
   if (options.json) printJson(sessionsJson(found, running, now));
   else
