@@ -128,7 +128,7 @@ for (const [harness, [own]] of Object.entries(INPUTS)) {
 await row('live: append to screen, 100 MB', 50, 'ms', () =>
   withLiveView([large()], wide, (terminal) => appendMs(terminal, large())),
 );
-const KEYS = { Context: '1z', Items: '2jk', Timeline: '3h', Cache: '4hl', Config: '5jk', Sessions: '6jk' };
+const KEYS = { Context: '1z', Items: '2jk', Timeline: '3h', Cache: '4hl', Config: '5s', Sessions: '6jk' };
 for (const [view, [open, ...keys]] of Object.entries(KEYS)) {
   await row(`live: key to screen, ${view}`, 50, 'ms', () =>
     withLiveView(
