@@ -57,7 +57,12 @@ test('a session that ended long ago gets no advice, unless a client has it open'
   const path = log({ time: Date.now() - 4 * 86_400_000 })
     .fill(210_000)
     .saveIn(home);
-  const advice = () => ctxtop([path, '--json'], { home }).json.advice.map(({ id }) => id);
+  const input = JSON.stringify({ transcript_path: path });
+  const advice = () => {
+    const ids = ctxtop([path, '--json'], { home }).json.advice.map(({ id }) => id);
+    expect(ctxtop(['statusline', '--json'], { home, input }).json.advice).toEqual(ids);
+    return ids;
+  };
   expect(advice()).toEqual([]);
   register('session-a');
   expect(advice()).toContain('cold-resume');

@@ -11,20 +11,21 @@ export interface Overview extends Situation {
   advice: Advice[];
 }
 
-export function situationAt(context: Gauge, opening: OpeningSizes, now: number): Situation {
-  const [cache, compaction] = [cacheStatus(context, now), compactionSizes(context, opening)];
-  return { context, now, cache, compaction, options: priceOptions(context, compaction, cache, now) };
-}
-
-/** A weekend is still a break. After longer, a session that no client has open gets no advice. */
+/** A weekend is still a break. */
 const OVER_AFTER_MS = 3 * 86_400_000;
 
-export function overviewAt(context: ContextOverview, now: number, isOpen = false): Overview {
-  const situation = situationAt(context, context.opening, now);
+/** `isOpen` says whether a client is running the session, and is asked only of one that has long been idle. */
+export function situationAt(context: Gauge, opening: OpeningSizes, now: number, isOpen: () => boolean): Situation {
+  const [cache, compaction] = [cacheStatus(context, now), compactionSizes(context, opening)];
   const { latest, sendingSince, compactedAt } = context.moment;
   const lastActive = Math.max(latest?.answeredAt ?? now, sendingSince ?? 0, compactedAt ?? 0);
-  const verdicts = isOpen || now - lastActive < OVER_AFTER_MS ? verdictsOn(situation) : [];
-  const advice = verdicts.map(({ explain, ...verdict }) => ({
+  const isOver = now - lastActive >= OVER_AFTER_MS && !isOpen();
+  return { context, now, isOver, cache, compaction, options: priceOptions(context, compaction, cache, now) };
+}
+
+export function overviewAt(context: ContextOverview, now: number, isOpen = () => false): Overview {
+  const situation = situationAt(context, context.opening, now, isOpen);
+  const advice = verdictsOn(situation).map(({ explain, ...verdict }) => ({
     ...verdict,
     ...explain({
       deadTokens: deadWeightOf(context).isLarge ? deadWeightOf(context).tokens : 0,

@@ -14,12 +14,12 @@ import { IndexFolder } from './index/index-folder.ts';
 import { refreshIfReadable } from './index/refresh.ts';
 import { openLog } from './index/scan.ts';
 
-function byFold(input: StatusInput, rules: Rules, now: number): Situation {
+function byFold(input: StatusInput, rules: Rules, now: number, isOpen: () => boolean): Situation {
   const { harness, key } = input.session;
   const session = orElse(() => foldPresent(harness.sourceOf(key), [harness]).session, new Session());
   for (const event of input.eventsAfter(presentMoment(session, rules.policy))) session.apply(event);
   const context = describeContext(session, rules);
-  return situationAt(context, context.opening, now);
+  return situationAt(context, context.opening, now, isOpen);
 }
 
 /** The session that a client has described: from the index, and from what the client knows beyond it. */
@@ -31,11 +31,12 @@ export function situationOf(
 ): Situation {
   const folder = new IndexFolder(cacheFolder(environment));
   const { entry, checkpoint } = refreshIfReadable(folder, input.session, 'opening') ?? {};
+  const isOpen = () => input.session.harness.running?.(environment).some(([id]) => id === entry?.identity.id) ?? false;
   const rules = { preferences, policy: input.policyIn(entry?.identity.cwd ?? null) };
-  if (!entry?.sizes || !checkpoint || mayBeRewound(entry, rules.policy)) return byFold(input, rules, now);
+  if (!entry?.sizes || !checkpoint || mayBeRewound(entry, rules.policy)) return byFold(input, rules, now, isOpen);
   const events = input.eventsAfter(entry.standing);
   // With no request on record, these would change how all its items are sized.
-  if (events.length && !entry.opening) return byFold(input, rules, now);
+  if (events.length && !entry.opening) return byFold(input, rules, now, isOpen);
   const log = openLog(checkpoint.log);
   let { sizes } = entry;
   for (const event of events) {
@@ -44,5 +45,5 @@ export function situationOf(
       sizes = { windowTokens: event.request.contextTokens, keptPreambleTokens: 0, pendingTokens: 0 };
   }
   const gauge = readGauge(log.present(), sizes, log.state.requests, rules);
-  return situationAt(gauge, entry.opening ?? openingSizes(undefined), now);
+  return situationAt(gauge, entry.opening ?? openingSizes(undefined), now, isOpen);
 }

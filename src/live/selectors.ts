@@ -6,7 +6,7 @@ import type { Shown, State } from './store.ts';
 
 export const liveOverview = memoize(
   ({ shown, now, activity }: State): Overview | null =>
-    shown && overviewAt(shown.context, now, activity !== null && activity !== 'ended'),
+    shown && overviewAt(shown.context, now, () => activity !== null && activity !== 'ended'),
 );
 
 /** Only the latest is kept, or playing a long session would keep them all. */

@@ -11,6 +11,8 @@ export type AdviceId =
 export interface Situation {
   context: Gauge;
   now: number;
+  /** It ended long ago, so there is nothing to advise. */
+  isOver: boolean;
   cache: CacheStatus;
   compaction: CompactionSizes;
   options: PricedOptions | null;
@@ -191,6 +193,7 @@ const SEVERITIES = ['urgent', 'warning', 'info'];
 
 /** The most pressing first. */
 export function verdictsOn(situation: Situation): Verdict[] {
+  if (situation.isOver) return [];
   const isWorthCompacting = situation.compaction.freedTokens >= WORTH_FREEING;
   return [...(isWorthCompacting ? [beforeExpiry, coldResume, autoCompactSoon, dumbZone] : []), repeatedMisses]
     .flatMap((rule) => rule(situation) || [])

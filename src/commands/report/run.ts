@@ -25,7 +25,7 @@ export function review(
   loaded: LoadedSession,
   inputs: AnalysisInputs,
   options: Pick<ReportOptions, 'at' | 'now'>,
-  isOpen = false,
+  isOpen?: () => boolean,
 ): Overview {
   const { session, source } = loaded;
   const at = options.at === undefined ? undefined : session.requests[options.at - 1];
@@ -43,10 +43,7 @@ export async function report(name: string | undefined, options: ReportOptions): 
       : new Transcript(source, invocation.harnesses).readWhole();
   const inputs = inputsFor(loaded, invocation);
   if (hasUnrecordedMemory(loaded, inputs)) inputs.startupFiles = startupFilesOf(loaded, invocation.environment);
-  const overview = review(
-    loaded,
-    inputs,
-    options,
+  const overview = review(loaded, inputs, options, () =>
     runningSessions({ ...invocation, harnesses: [loaded.harness] }).has(loaded.session.id),
   );
   const related = readRelatedFiles(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
