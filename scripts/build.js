@@ -10,6 +10,7 @@ const dist = join(root, 'dist');
 const ENTRIES = {
   cli: 'src/commands/cli.ts',
   statusline: 'src/commands/statusline/run.ts',
+  hook: 'src/commands/hook/run.ts',
   'scan-worker': 'src/catalogue/index/scan-worker.ts',
 };
 
@@ -77,6 +78,8 @@ const results = await Promise.all([
     external: ['#live'],
     define: { 'import.meta.filename': '__filename' },
   }),
+  // The client runs this one itself, and people may want to read what is installed there.
+  build({ ...common, entryPoints: { guard: 'src/commands/hook/guard-mod.ts' }, format: 'esm', minify: false }),
   // Ink's layout engine awaits at the top level, which only an ES module can.
   build({
     ...common,

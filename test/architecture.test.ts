@@ -78,10 +78,11 @@ test('React and Ink stay in one file', () => {
   );
 });
 
-test("only the registry, the status line and the demo reach into a harness's folder", () => {
+test("only the registry, the demo and the commands made for one client reach into a harness's folder", () => {
   const ownFolder = (path) => /^harnesses\/(?!shared)([\w-]+)\//.exec(path)?.[1];
-  const allowed = ['harnesses/registry.ts', 'commands/statusline/run.ts', 'live/demo-feed.ts', 'demo/config.ts'];
-  expect(
-    breaches(({ from, to }) => ownFolder(to) && ownFolder(from) !== ownFolder(to) && !allowed.includes(from)),
-  ).toEqual([]);
+  const allowed =
+    /^(harnesses\/registry|live\/demo-feed|demo\/config|commands\/(statusline\/run|hook\/answers|setup\/changes))/;
+  expect(breaches(({ from, to }) => ownFolder(to) && ownFolder(from) !== ownFolder(to) && !allowed.test(from))).toEqual(
+    [],
+  );
 });

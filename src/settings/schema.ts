@@ -53,6 +53,7 @@ const modelId = v.pipe(
   ),
 );
 
+const GUARD_MESSAGE = 'must be a number of dollars, or false';
 const FOLDER_MESSAGE = 'must be a whole path, or one that starts with ~/';
 const folder = v.pipe(
   v.string(FOLDER_MESSAGE),
@@ -66,6 +67,7 @@ const schema = object({
   bell: flag,
   notify: flag,
   title: flag,
+  guardOver: v.optional(v.union([v.pipe(v.number(), v.minValue(0, GUARD_MESSAGE)), v.literal(false)], GUARD_MESSAGE)),
   folders: v.optional(v.pipe(anObject, v.record(v.string(), v.array(folder, 'must be a list of folders')))),
   models: v.optional(v.pipe(anObject, v.record(modelId, object({ ...limits, prices: v.optional(prices) })))),
 });

@@ -21,4 +21,4 @@ export function library<Name extends keyof Libraries>(name: Name): Libraries[Nam
   return loaded[name] as Libraries[Name];
 }
 
-export const builtPath = (name: '#scan-worker'): string => requireBuilt.resolve(name);
+export const builtPath = (name: '#scan-worker' | '#guard'): string => requireBuilt.resolve(name);

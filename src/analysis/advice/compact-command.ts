@@ -4,6 +4,7 @@ import { listSome } from '../../text/format.ts';
 import type { ContextOverview } from '../context.ts';
 import { failingCheckOf, toolResultsOf } from '../failing-check.ts';
 
+export const ALWAYS_KEPT = 'the current task, decisions made and next steps';
 const LONGEST = 500;
 const MOST_NAMED = { files: 6, todos: 3 };
 const LONGEST_TODO = 70;
@@ -49,7 +50,7 @@ const titlesOf = (todos: readonly Todo[]) =>
   );
 
 /** What the summary must keep, on one line. The model has the conversation, so this names only what the transcript proves. */
-const compactInstructions = memoize((context: ContextOverview): string => {
+export const compactInstructions = memoize((context: ContextOverview): string => {
   const results = toolResultsOf(context);
   const done = results.filter(({ hasFailed }) => !hasFailed);
   const [files, todos] = [editedFiles(done), openTodos(done, context.requests.length)];
@@ -58,7 +59,7 @@ const compactInstructions = memoize((context: ContextOverview): string => {
   const textWith = (fileCount: number) => {
     const named = titles.slice(0, Math.min(MOST_NAMED.todos, fileCount - 1));
     const keep = [
-      'the current task, decisions made and next steps',
+      ALWAYS_KEPT,
       hasPlan && 'the approved plan',
       todos.length > 0 && `the open to-do items${named.length ? `, such as ${named.join(', ')}` : ''}`,
       failing && `why "${failing.name}" fails`,

@@ -91,6 +91,12 @@ function locate(root: string, folder: string, sessionId: string): string {
   );
 }
 
+/** Where a session that is open in the working folder has its file. */
+export function transcriptOf(environment: Environment, sessionId: string): string {
+  const root = projectsFolder(environment);
+  return /^[\w-]+$/.test(sessionId) ? locate(root, join(root, projectKey(environment.cwd)), sessionId) : '';
+}
+
 export function survey(environment: Environment, census: FileCensus): Survey {
   const root = projectsFolder(environment);
   const { all: projects, searched } = projectFolders(environment);
