@@ -35,3 +35,6 @@ export const settingsPath = ({ home, variables }: Environment): string =>
 
 export const cacheFolder = ({ home, variables }: Environment): string =>
   ownFolder(variables.XDG_CACHE_HOME, join(home, '.cache'));
+
+export const stateFolder = ({ home, variables }: Environment): string =>
+  ownFolder(variables.XDG_STATE_HOME, join(home, '.local', 'state'));

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { orElse } from './files.ts';
 
 /**
- * The only place where ctxtop writes. A reader sees the old file or the new one, never half of either, and a cache
+ * Apart from `setup`, the only place where ctxtop writes. A reader sees the old file or the new one, never half of either, and a cache
  * that cannot be written (read-only, full) costs only time.
  */
 export function writeCacheFile(path: string, content: string | Buffer): void {
