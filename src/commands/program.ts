@@ -87,6 +87,22 @@ function createProgram(): Command {
     .description("one line for Claude Code's statusLine setting, from the JSON on stdin")
     .action(async (_options, command) => (await import('./statusline/run.ts')).statusline(command.optsWithGlobals()));
 
+  program
+    .command('setup')
+    .description('put ctxtop into Claude Code, after showing the change')
+    .argument('[change...]', 'statusline, plugin or auto-compact (default: the first two)')
+    .option('--dry-run', 'only show the change')
+    .option('--yes', 'do not ask')
+    .option('--undo', 'take back what setup did (default: all of it)')
+    .action(async (names, _options, command) =>
+      (await import('./setup/run.ts')).setup(names, command.optsWithGlobals()),
+    );
+
+  program
+    .command('hook')
+    .description("answer one of Claude Code's hook events, from the JSON on stdin")
+    .action(async () => (await import('./hook/run.ts')).hook());
+
   return program;
 }
 
