@@ -9,9 +9,12 @@ export const BIN = join(import.meta.dirname, '../../bin/ctxtop.js');
 export class Terminal {
   output = '';
 
-  constructor(args, { home, cwd = home, columns = 80, rows = 24, env = {}, nodeArgs = [], bin = BIN }) {
+  constructor(
+    args,
+    { home, cwd = home, columns = 80, rows = 24, env = {}, nodeArgs = [], bin = BIN, program = process.execPath },
+  ) {
     this.emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
-    this.process = pty.spawn(process.execPath, [...nodeArgs, bin, ...args], {
+    this.process = pty.spawn(program, [...nodeArgs, bin, ...args], {
       cols: columns,
       rows,
       cwd,
