@@ -9,8 +9,9 @@ const BULKY_EVENT = /_end$|^(?:item_completed|agent_message|agent_reasoning|user
 export function abridge(line: string): Fields | null {
   const [, timestamp, ordinal, type, kind = ''] = HEAD.exec(line) ?? [];
   if (!(type === 'response_item' ? BULKY_ITEM : BULKY_EVENT).test(kind)) return null;
-  // The scanner reads the record of a subagent's start, which is short.
-  if (kind === 'collab_agent_spawn_end' || (line.length < 2000 && line.includes('SubAgentActivity'))) return null;
+  // The scanner reads the record of a subagent's start.
+  if (kind === 'collab_agent_spawn_end' || (kind === 'item_completed' && line.includes('SubAgentActivity')))
+    return null;
   // A line that a crash cut short ends in another way, or runs on into the next record.
   if (!line.endsWith('}}') || line.includes('{"timestamp":', 1)) return null;
   const call_id = kind.endsWith('_call') && line.includes('"call_id":') ? '' : undefined;
