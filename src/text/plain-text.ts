@@ -40,9 +40,10 @@ export const homeRelative = (path: string, home: string): string =>
       : path,
   );
 
+/** Paths inside the project are shown from its root. */
+export function shortPath(path: string, cwd: string): string {
+  return cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path;
+}
+
 /** As `homeRelative`, but from the working folder where it lies in it. */
-export const nearPath = (path: string, cwd: string, home: string): string =>
-  homeRelative(
-    cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path,
-    home,
-  );
+export const nearPath = (path: string, cwd: string, home: string): string => homeRelative(shortPath(path, cwd), home);

@@ -1,10 +1,10 @@
 import { serverKey } from '../../config/config.ts';
 import type { Category } from '../../session/categories.ts';
 import { type Fields, fieldsOf, listOf, textOf, textsOf } from '../../text/json-values.ts';
-import { toLabel } from '../../text/plain-text.ts';
+import { shortPath, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
 import { listedName, listingOwners, ownedBy, serverOf } from '../shared/owners.ts';
-import { type Part, shortPath } from '../shared/parts.ts';
+import type { Part } from '../shared/parts.ts';
 import { contentOf } from './parts.ts';
 import { userTextPart } from './user-parts.ts';
 

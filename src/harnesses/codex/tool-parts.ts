@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import type { Action } from '../../session/events.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf, textsOf } from '../../text/json-values.ts';
-import { toId, toLabel } from '../../text/plain-text.ts';
+import { shortPath, toId, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
 import { subjectOf } from '../shared/call-subject.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
 import type { NamedPart } from '../shared/parts.ts';
-import { labelOf, type Part, shortPath, toolTitle } from '../shared/parts.ts';
+import { labelOf, type Part, toolTitle } from '../shared/parts.ts';
 import { imagePart } from './message-parts.ts';
 
 /** Codex has no tool for reading: it prints a file, or a stretch of one, with a command. */

@@ -1,12 +1,12 @@
 import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
-import { toId, toLabel } from '../../text/plain-text.ts';
+import { shortPath, toId, toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
 import { subjectOf } from '../shared/call-subject.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy } from '../shared/owners.ts';
 import type { NamedPart } from '../shared/parts.ts';
-import { labelOf, shortPath } from '../shared/parts.ts';
+import { labelOf } from '../shared/parts.ts';
 
 export type KeyedPart = NamedPart & { isOpening?: boolean };
 

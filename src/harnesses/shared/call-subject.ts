@@ -1,7 +1,6 @@
 import { type Fields, textOf } from '../../text/json-values.ts';
-import { toLabel } from '../../text/plain-text.ts';
+import { shortPath, toLabel } from '../../text/plain-text.ts';
 import { commandLabel } from './command-label.ts';
-import { shortPath } from './parts.ts';
 
 const PATH_KEYS = ['file_path', 'notebook_path', 'absolute_path'];
 const KEYS = [

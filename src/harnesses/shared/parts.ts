@@ -64,10 +64,5 @@ export function toItem(part: NamedPart, content: ContentEvent): Item {
   };
 }
 
-/** Paths inside the project are shown from its root. */
-export function shortPath(path: string, cwd: string): string {
-  return cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path;
-}
-
 export const toolTitle = (name: string): string => name.replace(/^mcp__(.+?)__/, '$1: ');
 export const labelOf = ({ tool, target }: Pick<Action, 'tool' | 'target'>): string => `${tool} ${target}`.trim();
