@@ -232,3 +232,9 @@ test('a run that fails after it has recorded its steps can still be undone', () 
   run((draft) => draft.undo(() => true), true);
   expect(readFileSync(place.file, 'utf8')).toBe('{"a": 0}');
 });
+
+test('auto-compact goes by the smaller window where the long one is turned off', () => {
+  const { read, setup } = homeWith({ model: 'opus[1m]', env: { CLAUDE_CODE_DISABLE_1M_CONTEXT: '1' } });
+  setup('auto-compact', '--yes');
+  expect(JSON.parse(read()).autoCompactWindow).toBe(113_000);
+});

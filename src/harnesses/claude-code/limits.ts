@@ -4,11 +4,12 @@ import { resolveModel } from '../../models/resolve.ts';
 import { TABLE_DATE } from '../../models/table.ts';
 import type { Setup } from '../../session/events.ts';
 import type { WindowEvidence } from '../../session/request.ts';
+import { NO_SETUP } from '../../session/window-proof.ts';
 import { isAtLeast } from '../shared/versions.ts';
 import type { Sourced } from './auto-compact.ts';
 import { chosenCap, chosenShare, compactThreshold, isAutoCompactOff, numberIn, SMALLEST_CAP } from './auto-compact.ts';
 import type { ClientReport } from './client-report.ts';
-import { chosenModel, isModelSwitch, withoutAlias } from './model-names.ts';
+import { chosenModel, hasLongSuffix, isModelSwitch, withoutAlias } from './model-names.ts';
 import type { ClientSettings } from './settings.ts';
 import { SINCE } from './versions.ts';
 
@@ -21,7 +22,7 @@ function asksForLongWindow(model: Model, setup: Setup, settings: ClientSettings)
   if (!model.extendedWindow || isAtLeast(setup.clientVersion, SINCE.recordsPrompt)) return false;
   const asked = chosenModel(settings);
   return (
-    /\[1m\]$/i.test(asked) && (resolveModel(asked) === model || model.id.startsWith(`claude-${asked.slice(0, -4)}-`))
+    hasLongSuffix(asked) && (resolveModel(asked) === model || model.id.startsWith(`claude-${asked.slice(0, -4)}-`))
   );
 }
 
@@ -114,4 +115,17 @@ export function limitsFor(
     isAssumed: Boolean(inEffect.isAssumed),
     compactAt: isEarly ? compactThreshold(inEffect.tokens, setup, settings) : null,
   };
+}
+
+/** What a session that a current client starts with this model would have. */
+export function newSessionLimits(asked: string, override: number | undefined, settings: ClientSettings): Limits {
+  const isLong = hasLongSuffix(asked) && !settings.isOn('CLAUDE_CODE_DISABLE_1M_CONTEXT');
+  const model = withoutAlias(asked, settings);
+  const setup = {
+    ...NO_SETUP,
+    model,
+    recordedModelWindow: isLong ? LONG_WINDOW : null,
+    clientVersion: SINCE.cappedWindow,
+  };
+  return limitsFor({ setup, modelPeak: 0, setupPeak: 0 }, override, settings, null);
 }

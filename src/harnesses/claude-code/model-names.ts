@@ -9,7 +9,9 @@ const FAMILIES = new Map([
   ['opusplan', 'sonnet'],
 ]);
 
-export const withoutLongSuffix = (name: string): string => name.replace(/\[1m\]$/i, '');
+const LONG_SUFFIX = /\[1m\]$/i;
+export const hasLongSuffix = (name: string): boolean => LONG_SUFFIX.test(name);
+export const withoutLongSuffix = (name: string): string => name.replace(LONG_SUFFIX, '');
 
 /** What the settings give a new session; empty if they leave it to the client. */
 export const chosenModel = (settings: ClientSettings): string =>

@@ -3,6 +3,7 @@ import type { Emit, Setup } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { LONG_WINDOW } from './limits.ts';
+import { hasLongSuffix, withoutLongSuffix } from './model-names.ts';
 
 const parseSize = (digits = '', unit = '') =>
   Math.round(Number(digits) * (unit.toLowerCase() === 'm' ? 1e6 : 1e3)) || null;
@@ -47,8 +48,8 @@ export class SetupTracker {
   sawModel(model: string, requested: string): void {
     if (!model || (model === this.state.rawModel && requested === this.state.rawRequested)) return;
     [this.state.rawModel, this.state.rawRequested] = [model, requested];
-    const id = toLabel(model.replace(/\[1m\]$/i, ''));
-    if (requested) this.#noteLongWindow(id, /\[1m\]$/i.test(requested));
+    const id = toLabel(withoutLongSuffix(model));
+    if (requested) this.#noteLongWindow(id, hasLongSuffix(requested));
     this.#publish(id);
   }
 

@@ -1,13 +1,11 @@
 import { zonesFor } from '../../../analysis/zones.ts';
 import { SMALLEST_CAP } from '../../../harnesses/claude-code/auto-compact.ts';
-import { LONG_WINDOW, limitsFor } from '../../../harnesses/claude-code/limits.ts';
+import { newSessionLimits } from '../../../harnesses/claude-code/limits.ts';
 import { chosenModel, withoutAlias } from '../../../harnesses/claude-code/model-names.ts';
 import { ClientSettings } from '../../../harnesses/claude-code/settings.ts';
-import { SINCE } from '../../../harnesses/claude-code/versions.ts';
 import { usableWindow } from '../../../harnesses/codex/catalogue.ts';
 import { windowOf } from '../../../harnesses/gemini-cli/policy.ts';
 import { resolveModel } from '../../../models/resolve.ts';
-import { NO_SETUP } from '../../../session/window-proof.ts';
 import { formatLimit } from '../../../text/format.ts';
 import { type SetupChange, userSettingsPath } from './change.ts';
 
@@ -23,14 +21,7 @@ export const autoCompactChange: SetupChange = {
       new ClientSettings([{ ...draft.fieldsOf(file), ...changed }], environment.variables);
     const asked = chosenModel(settings()) || 'default';
     const model = withoutAlias(asked, settings());
-    const setup = {
-      ...NO_SETUP,
-      model,
-      recordedModelWindow: /\[1m\]$/i.test(asked) ? LONG_WINDOW : null,
-      clientVersion: SINCE.cappedWindow,
-    };
-    const limitsWith = (changed = {}) =>
-      limitsFor({ setup, modelPeak: 0, setupPeak: 0 }, preferences(model).window, settings(changed), null);
+    const limitsWith = (changed = {}) => newSessionLimits(asked, preferences(model).window, settings(changed));
     const { dumbFrom } = zonesFor(limitsWith().modelWindow, preferences(model));
     const window = Math.max(SMALLEST_CAP, dumbFrom + MARGIN_TOKENS);
     const place = { file, keys: ['autoCompactWindow'] };

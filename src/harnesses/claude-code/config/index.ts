@@ -1,10 +1,8 @@
 import { type Count, chooseModel, estimateFor, type Resolver } from '../../../config/resolver.ts';
 import { resolveModel } from '../../../models/resolve.ts';
-import { NO_SETUP } from '../../../session/window-proof.ts';
 import { digestOf } from '../../../text/digest.ts';
-import { LONG_WINDOW, limitsFor } from '../limits.ts';
+import { newSessionLimits } from '../limits.ts';
 import { chosenModel, withoutAlias } from '../model-names.ts';
-import { SINCE } from '../versions.ts';
 import { agentEntries } from './agents.ts';
 import { effectOf } from './effects.ts';
 import { FIXES } from './fixes.ts';
@@ -25,10 +23,7 @@ export const claudeCodeConfig: Resolver = {
     const { settings } = opened;
     const [asked, modelSource] = chooseModel(choice, chosenModel(settings), 'default');
     const model = withoutAlias(asked, settings);
-    const recordedModelWindow =
-      /\[1m\]$/i.test(asked) && !settings.isOn('CLAUDE_CODE_DISABLE_1M_CONTEXT') ? LONG_WINDOW : null;
-    const setup = { ...NO_SETUP, model, recordedModelWindow, clientVersion: SINCE.cappedWindow };
-    const { modelWindow } = limitsFor({ setup, modelPeak: 0, setupPeak: 0 }, choice.windowFor?.(model), settings, null);
+    const { modelWindow } = newSessionLimits(asked, choice.windowFor?.(model), settings);
     const project = { ...opened, count: counterFor(model) };
     const plugins = enabledPlugins(project);
     const skills = skillEntries(project, plugins, listingBudget(model, modelWindow, settings));
