@@ -32,11 +32,12 @@ export class Terminal {
     );
   }
 
+  /** What is visible. After a resize the emulator still holds the old cells past its width. */
   get lines() {
     const buffer = this.emulator.buffer.active;
     return Array.from(
       { length: this.emulator.rows },
-      (_, row) => buffer.getLine(buffer.baseY + row)?.translateToString(true) ?? '',
+      (_, row) => buffer.getLine(buffer.baseY + row)?.translateToString(true, 0, this.emulator.cols) ?? '',
     );
   }
 
