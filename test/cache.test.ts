@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ClaudeLog } from './support/claude-log.ts';
+import { CodexLog } from './support/codex-log.ts';
 import { reportOn } from './support/run.ts';
 
 const large = (options) => new ClaudeLog(options).fill(100_000);
@@ -139,4 +140,75 @@ test.each([
   ['Set model to Default (Opus 5 with 1M context)', null],
 ])('/model saying "%s"', (output, invalidation) => {
   expect(reportOn(new ClaudeLog().turn().command('model', output)).cache.invalidation).toBe(invalidation);
+});
+
+describe('where a miss broke', () => {
+  const missAt = (log, read) => lastMiss(log.say().answer({ read }));
+
+  test('it is the first item that was not read, with the request that first sent it', () => {
+    const sizes = reportOn(large()).requests.map((request) => request.contextTokens);
+    expect(missAt(large(), sizes[3] + 5000).brokeAt).toEqual({
+      tokens: sizes[3] + 5000,
+      label: 'Read part3.ts',
+      request: 5,
+    });
+  });
+
+  test('a read that ends with an earlier request breaks at the reply to it', () => {
+    const log = large().turn('One.');
+    const { cached } = log;
+    log.say('Two.').read('a.ts', 20_000).answer();
+    expect(missAt(log, cached).brokeAt.label).toBe('All set.');
+  });
+
+  test('before the conversation it is a layer, also after a compaction', () => {
+    const compacted = () => large().compact().fill(90_000);
+    expect(
+      [missAt(large(), 0), missAt(compacted(), 9000), missAt(compacted(), 22_000)].map(({ brokeAt }) => brokeAt.label),
+    ).toEqual(['Start-up payload', 'Start-up payload', 'First message after the compaction']);
+  });
+});
+
+describe('a miss with no proven cause', () => {
+  const searched = () =>
+    large().tool('ToolSearch', {}, 800, { text: [{ type: 'tool_reference', tool_name: 'WebFetch' }] });
+
+  test('has the events just before it as suspects', () => {
+    const logs = [searched(), large().say('[Request interrupted by user]').say(), large().say()];
+    expect(logs.map((log) => lastMiss(log.answer({ read: 0 })).suspects)).toEqual([
+      ['tool-search'],
+      ['interruption'],
+      [],
+    ]);
+    expect(lastMiss(searched().wait(4000).say().answer({ read: 0 }))).toMatchObject({ cause: 'ttl', suspects: [] });
+  });
+
+  test('is part of a pattern from the third on, which names the hook', () => {
+    const patternOf = (count) => {
+      const log = large();
+      for (let turn = 0; turn < count; turn++)
+        log
+          .say()
+          .attach({ type: 'hook_additional_context', hookName: 'UserPromptSubmit', content: ['Mind the style.'] })
+          .answer({ read: 12_000 });
+      return reportOn(log).cache.missPattern;
+    };
+    expect([patternOf(2), patternOf(3)]).toEqual([
+      null,
+      'Of the 3 misses with no plain cause, all came with a new prompt; all came just after text from the hook UserPromptSubmit; all broke at "Start-up payload".',
+    ]);
+  });
+
+  test("is the provider's in Codex if it is a one-off and the next request hits", () => {
+    const suspectsWith = (...reads) => {
+      const log = new CodexLog().say().answer({ size: 60_000 });
+      for (const read of reads) log.say().answer({ read });
+      return reportOn(log).requests.flatMap(({ miss }) => miss?.suspects ?? []);
+    };
+    expect([suspectsWith(3456, 60_000), suspectsWith(3456), suspectsWith(3456, 3456, 60_000)]).toEqual([
+      ['provider'],
+      [],
+      [],
+    ]);
+  });
 });

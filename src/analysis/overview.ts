@@ -1,5 +1,6 @@
 import { compactCommand } from './advice/compact-command.ts';
 import { type Advice, type Situation, verdictsOn } from './advice/rules.ts';
+import { missPatternOf } from './cache/miss-pattern.ts';
 import { cacheStatus } from './cache/status.ts';
 import type { ContextOverview } from './context.ts';
 import { compactionSizes, priceOptions } from './cost/options.ts';
@@ -30,6 +31,7 @@ export function overviewAt(context: ContextOverview, now: number, isOpen = () =>
     ...explain({
       deadTokens: deadWeightOf(context).isLarge ? deadWeightOf(context).tokens : 0,
       compactCommand: compactCommand(context),
+      missPattern: missPatternOf(context),
     }),
   }));
   return { ...situation, context, advice };

@@ -21,6 +21,8 @@ export interface CacheRule {
   untieredRisk?: CacheRule['idleRisk'];
   /** The cache misses often by itself, so misses are reported but are no cause for advice. */
   missesByItself?: boolean;
+  /** The provider now and then answers one request from a machine that lacks its cache. */
+  hasOneOffMisses?: boolean;
 }
 
 /** What a compaction is like in one harness. `npm run compactions` fits the sizes. */

@@ -7,6 +7,7 @@ import { Session } from '../session/session.ts';
 import type { Source } from '../sources/source.ts';
 import { Itemising } from './itemising.ts';
 import type { LoadedSession } from './loaded-session.ts';
+import { missContentTest } from './miss-content.ts';
 import { provisionalId, Reading } from './reading.ts';
 import { Transcript } from './transcript.ts';
 
@@ -84,10 +85,16 @@ function foldFrom(events: readonly ScanEvent[], cut: Cut, harness: Harness, sour
   const session = new Session(provisionalId(source));
   const itemising = new Itemising(harness, source, session.apply);
   const returnedTo = new Set(events.filter((event) => event.type === 'rewind').map(({ to }) => to));
+  const locatesMiss = missContentTest(events, harness.cacheRule);
   for (let index = 0; index < events.length; index++) {
     const event = events[index] as ScanEvent;
     if (event.type === 'mark' && !returnedTo.has(event.id)) continue;
-    const isGone = event.type === 'content' && index < cut.from && session.requests.length > 0 && !needsItems(event);
+    const isGone =
+      event.type === 'content' &&
+      index < cut.from &&
+      session.requests.length > 0 &&
+      !needsItems(event) &&
+      !locatesMiss(event);
     (isGone ? session : itemising).apply(event);
     const isKept = event.type === 'request' && index > cut.keptFrom && index < cut.keptUntil;
     if (isKept && !onlyAppends(session.requests.at(-1) as Request)) return null;

@@ -39,6 +39,9 @@ export interface Owner {
   isNote?: boolean;
 }
 
+/** An event that often goes with a cache miss, though it changes nothing on record. */
+export type Disturbance = 'tool-search' | 'interruption' | 'editor-context';
+
 /** One thing in the window. It holds no text: that stays in its record. Its position is -1 if it has none. */
 export interface Item extends RecordPlace {
   id: string;
@@ -56,6 +59,7 @@ export interface Item extends RecordPlace {
   listsAll?: string;
   /** The config entry that it invokes, triggers or calls. */
   uses?: string;
+  disturbance?: Disturbance;
   /** Equal for tool results with the same text. */
   digest?: number;
   /** The index of the first request that carried it. The session fills this in. */

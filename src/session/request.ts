@@ -45,5 +45,7 @@ export interface Request extends LoggedRequest {
   prompt: string | null;
   /** Its prompt, itemised. */
   context: WindowState;
+  /** What it sent that the request before it had not. */
+  added: readonly Item[];
   reply: Item[];
 }

@@ -15,6 +15,7 @@ const COMMON_STEPS = {
       .say('Back.')
       .answer({ read: 0 }),
   prompt: (log) => log.say(),
+  miss: (log, n) => log.say().answer({ read: Math.max(0, log.size - n * 2 - 10) }),
 };
 
 const CLAUDE_STEPS = {

@@ -1,5 +1,5 @@
 import { formatDollars, formatLimit, formatRough, formatTokens, plural } from '../../text/format.ts';
-import { CAUSES, missCost, missesOf } from '../cache/misses.ts';
+import { CAUSES, isPlain, missCost, missesOf } from '../cache/misses.ts';
 import type { CacheStatus } from '../cache/status.ts';
 import { type CompactionSizes, type PricedOptions, WORTH_FREEING } from '../cost/options.ts';
 import type { Gauge } from '../gauge.ts';
@@ -32,6 +32,7 @@ interface Particulars {
   /** 0 unless it is large. */
   deadTokens: number;
   compactCommand: string;
+  missPattern: string | null;
 }
 
 /** Figures alone decide which advice is due. Putting it into words takes the items too. */
@@ -182,8 +183,8 @@ const repeatedMisses: Rule = ({ context }) => {
     id: 'repeated-misses',
     severity: 'warning',
     brief: `${recent.length} recent cache misses`,
-    explain: () => ({
-      message: `${recent.length} of the last ${Math.min(RECENT_REQUESTS, count)} requests missed the cache, costing ${cost} (${CAUSES[cause].name}: ${countOf(cause)}). ${remedy}`,
+    explain: ({ missPattern }) => ({
+      message: `${recent.length} of the last ${Math.min(RECENT_REQUESTS, count)} requests missed the cache, costing ${cost} (${CAUSES[cause].name}: ${countOf(cause)}). ${missPattern && !isPlain(cause) ? `${missPattern} ` : ''}${remedy}`,
       command: null,
     }),
   };

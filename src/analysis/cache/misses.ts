@@ -52,6 +52,9 @@ export const CAUSES: Record<Cause, { name: string; remedy: string }> = {
   },
 };
 
+/** It says all that there is to know, so no more is looked for. */
+export const isPlain = (cause: Cause): boolean => ['ttl', 'model', 'settings', 'upgrade'].includes(cause);
+
 const DIAGNOSES: Record<Layer, string> = {
   tools: 'the API reported changed tool definitions',
   system: 'the API reported a changed system prompt',

@@ -1,4 +1,6 @@
-import { type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
+import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
+import { locatedMisses } from '../../analysis/cache/located-misses.ts';
+import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
 import { prefixLayers } from '../../analysis/cache/prefix-layers.ts';
 import { billFor, callsOf, knownCost } from '../../analysis/cost/bill.ts';
 import { carryingCosts } from '../../analysis/cost/carrying-cost.ts';
@@ -14,10 +16,14 @@ import { roundUsd } from '../shared/rounding.ts';
 
 const isoTime = (time: number) => new Date(time).toISOString();
 
-const missJson = (miss: Miss | undefined) =>
-  miss
-    ? { cause: miss.cause, detail: miss.detail, lostTokens: miss.lostTokens, extraUsd: roundUsd(miss.extraUsd) }
-    : null;
+const missJson = ({ cause, detail, lostTokens, extraUsd, brokeAt, suspects }: LocatedMiss) => ({
+  cause,
+  detail,
+  lostTokens,
+  extraUsd: roundUsd(extraUsd),
+  brokeAt: { tokens: brokeAt.tokens, label: brokeAt.label, request: brokeAt.since + 1 },
+  suspects,
+});
 const optionJson = ({ tokens, firstUsd, eachUsd }: PricedOption) => ({
   tokens,
   firstUsd: roundUsd(firstUsd),
@@ -32,7 +38,7 @@ export function reportJson(
 ) {
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
   const bill = billFor([...callsOf(context.requests), ...sideCalls], context.inputs);
-  const misses = missesByRequest(context);
+  const misses = new Map(locatedMisses(context).map((miss) => [miss.request, missJson(miss)]));
   return {
     schemaVersion: 1,
     session: {
@@ -81,6 +87,7 @@ export function reportJson(
       missRisk: cache.missRisk,
       invalidation: cache.invalidation,
       rewriteUsd: roundUsd(cache.rewriteUsd),
+      missPattern: missPatternOf(context),
       layers: prefixLayers(context).map(({ name, tokens, stableFor, change }) => ({
         name,
         tokens,
@@ -96,7 +103,7 @@ export function reportJson(
       cacheReadTokens: request.cacheReadTokens,
       cacheWriteTokens: request.cacheWriteTokens,
       outputTokens: request.outputTokens,
-      miss: missJson(misses.get(request)),
+      miss: misses.get(request) ?? null,
     })),
     advice: advice.map(({ id, severity, message, command }) => ({ id, severity, message, command })),
     compactions: compactionsOf(context.requests).map(({ request, before, after }) => ({

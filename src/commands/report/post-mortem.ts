@@ -1,5 +1,6 @@
 import { largestGroups } from '../../analysis/breakdown.ts';
-import { CAUSES, missesOf } from '../../analysis/cache/misses.ts';
+import { locatedMisses, remedyOf } from '../../analysis/cache/located-misses.ts';
+import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import { deadWeightOf } from '../../analysis/dead-weight.ts';
@@ -9,7 +10,7 @@ import { type Compaction, compactionsOf, turnsByGrowth } from '../../analysis/ti
 import { drawCommand, drawMessage } from '../../render/panels/advice.ts';
 import { drawDeadWeight } from '../../render/panels/items.ts';
 import { drawGroup } from '../../render/panels/largest.ts';
-import { MISS_COLUMNS, missesHeading } from '../../render/panels/misses.ts';
+import { describeBreak, missColumns, missesHeading } from '../../render/panels/misses.ts';
 import { drawOptions } from '../../render/panels/options.ts';
 import { drawSubagentTotals, subagentColumns } from '../../render/panels/subagents.ts';
 import { drawTurns } from '../../render/panels/timeline-view.ts';
@@ -35,15 +36,16 @@ function deadWeight(context: ContextOverview, width: number, hasLetters: boolean
 }
 
 function misses(context: ContextOverview, width: number): Line[] {
-  const all = missesOf(context).toSorted(
+  const all = locatedMisses(context).toSorted(
     (a, b) => (b.extraUsd ?? 0) - (a.extraUsd ?? 0) || b.lostTokens - a.lostTokens,
   );
   const [worst] = all;
   if (!worst) return [missesHeading(all, width)];
   return [
     missesHeading(all, width),
-    ...firstRows(MISS_COLUMNS, all, width, 'dearest'),
-    ...prose(`#${worst.request.index + 1}: ${worst.detail}. ${CAUSES[worst.cause].remedy}`, width),
+    ...firstRows(missColumns(width), all, width, 'dearest'),
+    ...prose(`#${worst.request.index + 1}: ${worst.detail}. ${describeBreak(worst)} ${remedyOf(worst)}`, width),
+    ...wrap(missPatternOf(context) ?? '', width).map((line) => [line]),
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { Category } from '../../session/categories.ts';
-import type { Action } from '../../session/events.ts';
+import type { Action, Disturbance } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { commandLabel } from '../shared/command-label.ts';
@@ -9,7 +9,7 @@ import { blocksOf, contentOf } from './parts.ts';
 import { withTaskId } from './todos.ts';
 
 /** What the client itself writes into user messages, known by how it opens. */
-const INJECTED: [opening: RegExp, category: Category, label: string][] = [
+const INJECTED: [opening: RegExp, category: Category, label: string, disturbance?: Disturbance][] = [
   [/^<local-command-caveat>|^Caveat: The messages below/, 'reminders', 'Local command note'],
   [/^<local-command-std(out|err)>/, 'reminders', 'Local command output'],
   [/^## Context Usage/, 'reminders', '/context output'],
@@ -19,8 +19,8 @@ const INJECTED: [opening: RegExp, category: Category, label: string][] = [
     'toolResults',
     'Background task report',
   ],
-  [/^<ide_(opened_file|selection|diagnostics)>/, 'reminders', 'Editor context'],
-  [/^\[Request interrupted/, 'reminders', 'Interruption'],
+  [/^<ide_(opened_file|selection|diagnostics)>/, 'reminders', 'Editor context', 'editor-context'],
+  [/^\[Request interrupted/, 'reminders', 'Interruption', 'interruption'],
   [/^<[\w-]+-hook>|^\w+ hook feedback/, 'hooks', 'Hook feedback'],
   [/^<system[-_](reminder|instruction)>/, 'reminders', 'System reminder'],
 ];
@@ -42,7 +42,7 @@ export function userTextPart(text: string, row: Fields): Part {
           ?.trim()
       : '';
   if (injected && (!typedAfter || typedAfter === text.trim()))
-    return { category: injected[1], label: injected[2], texts };
+    return { category: injected[1], label: injected[2], texts, disturbance: injected[3] };
   const skill = /^Base directory for this skill: .*?([^\\/\n]+)$/m.exec(opening)?.[1];
   if (skill) return { category: 'skills', label: toLabel(`Skill ${skill}`), texts };
   if (row.isMeta) return { category: row.sourceToolUseID ? 'skills' : 'reminders', label: toLabel(opening, 80), texts };
@@ -82,6 +82,7 @@ function resultPart(block: Fields, call: Part | undefined, isFirst: boolean): Pa
     label: call?.label ?? 'Tool result',
     action: call?.action && outcomeOf(call.action, block, texts[0] ?? ''),
     hasFailed: block.is_error === true,
+    disturbance: loadedTool ? 'tool-search' : undefined,
     owners: server ? ownedBy('mcp', server) : undefined,
     texts,
     unseen,

@@ -16,7 +16,12 @@ import { inlineProfileOf, PROFILE_FILES_SINCE, readSettings, type Settings } fro
 const BASELINE_TOKENS = 12_000;
 const [LIMIT_KEY, WINDOW_KEY] = ['model_auto_compact_token_limit', 'model_context_window'];
 
-export const CACHE_RULE: CacheRule = { missTokens: 1024, missShare: 0.5, idleRisk: OPENAI_IDLE_RISK };
+export const CACHE_RULE: CacheRule = {
+  missTokens: 1024,
+  missShare: 0.5,
+  idleRisk: OPENAI_IDLE_RISK,
+  hasOneOffMisses: true,
+};
 
 function tomlAt(path: string): Fields {
   return statIfAny(path) ? orElse<Fields>(() => library('smol-toml').parse(readText(path)), {}) : {};

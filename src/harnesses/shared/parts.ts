@@ -8,7 +8,16 @@ export interface Part
   extends Content,
     Pick<
       Item,
-      'category' | 'label' | 'isOpaque' | 'opensTurn' | 'action' | 'hasFailed' | 'owners' | 'listsAll' | 'uses'
+      | 'category'
+      | 'label'
+      | 'isOpaque'
+      | 'opensTurn'
+      | 'action'
+      | 'hasFailed'
+      | 'owners'
+      | 'listsAll'
+      | 'uses'
+      | 'disturbance'
     > {
   id?: string;
   /** The part of its text that two runs with the same outcome share, if not all of it. */
@@ -41,7 +50,7 @@ export function numbered(parts: readonly Part[], recordId: string): NamedPart[] 
 
 /** Sizes a part and lets go of its text. */
 export function toItem(part: NamedPart, content: ContentEvent): Item {
-  const { id, category, label, isOpaque, action, hasFailed, owners, listsAll, uses } = part;
+  const { id, category, label, isOpaque, action, hasFailed, owners, listsAll, uses, disturbance } = part;
   const { position, sourceKey } = part.place ?? content;
   const digest = category === 'toolResults' && !part.unseen ? digestOf(part.sameIf ?? part.texts) : undefined;
   return {
@@ -59,6 +68,7 @@ export function toItem(part: NamedPart, content: ContentEvent): Item {
     owners,
     listsAll,
     uses,
+    disturbance,
     digest,
     since: 0,
   };

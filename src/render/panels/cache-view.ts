@@ -1,24 +1,28 @@
-import { CAUSES, type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
+import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
+import { remedyOf } from '../../analysis/cache/located-misses.ts';
+import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
+import { isPlain, type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
 import { type PrefixLayer, prefixLayers } from '../../analysis/cache/prefix-layers.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { Request } from '../../session/request.ts';
 import { formatDuration, formatSize, formatTokens } from '../../text/format.ts';
 import { twoColumns } from '../primitives/layout.ts';
-import { heading, type Line, muted, prose, type Size, spaces, styled } from '../primitives/line.ts';
+import { heading, type Line, muted, prose, type Size, spaces, styled, wrap } from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import { type Column, drawTable, type TableOptions } from '../primitives/table.ts';
 import { CATEGORY_NAMES } from '../primitives/theme.ts';
+import { drawBreakGrid } from './break-grid.ts';
 import { drawCacheLine } from './cache-line.ts';
 import { categoryMark } from './grid.ts';
 import { AXIS_WIDTH, axisSpan, columnRanges } from './growth-chart.ts';
-import { MISS_COLUMNS, missesHeading } from './misses.ts';
+import { describeBreak, missColumns, missesHeading } from './misses.ts';
 import { drawOptions } from './options.ts';
 import { type Segment, segmentedBar, stackedBar } from './stacked-chart.ts';
 
 export interface CacheViewOptions extends TableOptions {
   hasLetters: boolean;
-  misses: readonly Miss[];
+  misses: readonly LocatedMiss[];
   /** Config edits that have yet to reach the prefix. */
   pending: Line[];
   advice: Line[];
@@ -95,25 +99,32 @@ function drawStrip(
   ];
 }
 
+/** As many of the sentences about a miss as fit, the most telling first. */
+function drawMissNotes(miss: LocatedMiss, context: ContextOverview, width: number, mostLines: number): Line[] {
+  const isDetailCut = width < 64 + miss.detail.length;
+  const sentences = [
+    isDetailCut && `${miss.detail.charAt(0).toUpperCase()}${miss.detail.slice(1)}.`,
+    describeBreak(miss),
+    !isPlain(miss.cause) && missPatternOf(context),
+    remedyOf(miss),
+  ].filter(Boolean);
+  while (sentences.length > 1 && wrap(sentences.join(' '), width - 1).length > mostLines) sentences.pop();
+  return prose(sentences.join(' '), width - 1, mostLines).map((line) => [' ', ...line]);
+}
+
 export function drawCacheView(overview: Overview, { width, height }: Size, options: CacheViewOptions): Line[] {
   const { misses, hasLetters } = options;
   const chosen = misses[options.selected ?? 0];
-  const remedy = (mostLines: number) =>
-    chosen
-      ? prose(
-          `${width < 64 + chosen.detail.length && mostLines * (width - 8) > chosen.detail.length + CAUSES[chosen.cause].remedy.length ? `${chosen.detail}. ` : ''}${CAUSES[chosen.cause].remedy}`,
-          width - 1,
-          mostLines,
-        ).map((line) => [' ', ...line])
-      : [];
+  const remedy = (mostLines: number) => (chosen ? drawMissNotes(chosen, overview.context, width, mostLines) : []);
   const layers = (size: Size) => drawLayers(overview, size.width, hasLetters);
   const optionsPanel = (size: Size) => drawOptions(overview, size);
+  const strip = (size: Size) => drawStrip(overview.context, size, hasLetters, chosen);
   const size = { width, height };
   const isWide = width >= TWO_COLUMNS_FROM_WIDTH;
   const drawMisses = (rows: number): Line[] => {
     const notes = remedy(Math.min(4, rows - 1 - Math.min(misses.length, Math.ceil((rows - 1) / 2))));
     const table = misses.length
-      ? drawTable(MISS_COLUMNS, misses, { width, height: rows - 1 - notes.length }, options)
+      ? drawTable(missColumns(width), misses, { width, height: rows - 1 - notes.length }, options)
       : [];
     return [missesHeading(misses, width), ...table, ...notes];
   };
@@ -123,14 +134,25 @@ export function drawCacheView(overview: Overview, { width, height }: Size, optio
       fixedPanel(1, [drawCacheLine(overview, width), ...options.pending], options.pending.length ? 3 : 1),
       isWide
         ? fixedPanel(3, twoColumns(size, width < 140 ? 54 : 64, layers, optionsPanel), 6)
-        : fixedPanel(5, layers(size), 6),
+        : fixedPanel(6, layers(size), 6),
       !isWide && { ...fixedPanel(3, optionsPanel(size), 7), draw: (rows) => optionsPanel({ width, height: rows }) },
       overview.context.requests.length > 0 && {
-        rank: 6,
+        rank: 7,
         least: 4,
-
-        draw: (rows) => drawStrip(overview.context, { width, height: rows }, hasLetters, chosen),
+        draw: (rows) =>
+          chosen && isWide
+            ? twoColumns({ width, height: rows }, Math.round(width * 0.4), strip, (own) =>
+                drawBreakGrid(chosen, own, hasLetters),
+              )
+            : strip({ width, height: rows }),
       },
+      chosen !== undefined &&
+        !isWide && {
+          rank: 5,
+          least: 2,
+          most: 5,
+          draw: (rows) => drawBreakGrid(chosen, { width, height: rows }, hasLetters),
+        },
       { rank: 4, least: Math.min(3, missRows), most: missRows, draw: drawMisses },
       fixedPanel(2, options.advice, height < 16 ? 1 : options.advice.length),
     ],

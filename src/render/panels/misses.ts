@@ -1,3 +1,4 @@
+import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
 import { CAUSES, type Miss, missCost } from '../../analysis/cache/misses.ts';
 import type { Bill } from '../../analysis/cost/bill.ts';
 import { knownCost } from '../../analysis/cost/bill.ts';
@@ -14,15 +15,26 @@ export const billCell = (bill: Bill): Line =>
 export const unpricedNote = (count: number): string =>
   `Left out, and marked + or ?: ${plural(count, 'call')} whose model or fast mode has no known price.`;
 
-export const MISS_COLUMNS: Column<Miss>[] = [
+export function describeBreak({ brokeAt: { tokens, label, since } }: LocatedMiss): string {
+  if (!tokens) return 'Nothing was read from the cache.';
+  return `The cache held the first ${formatTokens(tokens)} and broke at "${label}"${since ? `, sent with #${since + 1}` : ''}.`;
+}
+
+export const missColumns = (width: number): Column<LocatedMiss>[] => [
   { title: 'Request', width: 8, isRight: true, rank: 4, cell: (miss) => [muted(`#${miss.request.index + 1}`)] },
   { title: 'When', width: 12, rank: 2, cell: (miss) => [formatMoment(miss.request.sentAt)] },
   { title: 'Lost', width: 6, isRight: true, cell: (miss) => [formatTokens(miss.lostTokens)] },
   { title: 'Extra', width: 7, isRight: true, cell: (miss) => dollarsCell(miss.extraUsd) },
   {
     title: 'Cause',
-    least: 14,
+    least: width >= 100 ? 40 : 14,
     cell: (miss) => [styled('warning', CAUSES[miss.cause].name), muted(`  ${miss.detail}`)],
+  },
+  {
+    title: 'Broke at',
+    least: width >= 100 ? 30 : width,
+    rank: 5,
+    cell: ({ brokeAt }) => [formatTokens(brokeAt.tokens).padStart(6), muted(brokeAt.tokens ? ` ${brokeAt.label}` : '')],
   },
 ];
 

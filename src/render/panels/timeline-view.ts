@@ -1,5 +1,6 @@
 import { largestGroups } from '../../analysis/breakdown.ts';
-import { CAUSES, missesByRequest } from '../../analysis/cache/misses.ts';
+import { locatedByRequest } from '../../analysis/cache/located-misses.ts';
+import { CAUSES } from '../../analysis/cache/misses.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
 import { requestCost } from '../../analysis/cost/bill.ts';
 import { categoryChanges, idleBefore, type Mark, marksOf, type Turn, turnsByGrowth } from '../../analysis/timeline.ts';
@@ -25,12 +26,13 @@ import { categoryMark } from './grid.ts';
 import { drawSize } from './headline.ts';
 import { drawGroup } from './largest.ts';
 import { legendOrder } from './legend.ts';
+import { describeBreak } from './misses.ts';
 import { drawTimelineChart, markSpan } from './timeline-chart.ts';
 
 const TWO_COLUMNS_FROM_WIDTH = 76;
 
 function markText(mark: Mark, request: Request, whole: ContextOverview): string {
-  const miss = missesByRequest(whole).get(request);
+  const miss = locatedByRequest(whole).get(request);
   const before = request.previous ?? request;
   switch (mark) {
     case 'compaction':
@@ -41,7 +43,7 @@ function markText(mark: Mark, request: Request, whole: ContextOverview): string 
       return `${resolveModel(before.model).name} → ${resolveModel(request.model).name}`;
     case 'miss':
       return miss
-        ? `Missed ${formatTokens(miss.lostTokens)}${miss.extraUsd === null ? '' : `, ${formatDollars(miss.extraUsd)} extra`} (${CAUSES[miss.cause].name}: ${miss.detail})`
+        ? `Missed ${formatTokens(miss.lostTokens)}${miss.extraUsd === null ? '' : `, ${formatDollars(miss.extraUsd)} extra`} (${CAUSES[miss.cause].name}: ${miss.detail}). ${describeBreak(miss)}`
         : '';
     case 'idle':
       return `Idle for ${formatDuration(idleBefore(request, whole.requests))}`;

@@ -72,10 +72,12 @@ export class Ledger {
   /** Itemises a request's prompt and moves on to it. */
   measure(logged: LoggedRequest): Request {
     const from = this.#point;
-    const prompt = pendingItems(from).findLast((item) => item.opensTurn)?.label ?? null;
+    const added = pendingItems(from);
+    const prompt = added.findLast((item) => item.opensTurn)?.label ?? null;
     const request: Request = Object.assign(logged as Omit<LoggedRequest, 'previous'>, {
       previous: from.base.request,
       prompt,
+      added,
       context: this.#attribute(logged),
       reply: [],
     });

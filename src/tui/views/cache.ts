@@ -1,4 +1,6 @@
-import { CAUSES, type Miss, missesOf } from '../../analysis/cache/misses.ts';
+import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
+import { locatedMisses } from '../../analysis/cache/located-misses.ts';
+import { CAUSES } from '../../analysis/cache/misses.ts';
 import { configFeed } from '../../live/config-feed.ts';
 import { viewedOverview } from '../../live/selectors.ts';
 import { drawCacheView } from '../../render/panels/cache-view.ts';
@@ -8,14 +10,14 @@ import { createFlatList } from '../list.ts';
 import { QUIET_REPLAY_BINDINGS, seek } from '../replay.ts';
 import type { View } from '../view.ts';
 
-const list = createFlatList<Miss>({
+const list = createFlatList<LocatedMiss>({
   id: 'cache',
   keyOf: (miss) => miss.request.id,
-  textOf: (miss) => `${miss.cause} ${CAUSES[miss.cause].name} ${miss.detail}`,
+  textOf: (miss) => `${miss.cause} ${CAUSES[miss.cause].name} ${miss.detail} ${miss.brokeAt.label}`,
   sorts: { When: (miss) => miss.request.index, Extra: (miss) => miss.extraUsd ?? 0, Lost: (miss) => miss.lostTokens },
   all(state) {
     const overview = viewedOverview(state);
-    return overview ? missesOf(overview.context) : [];
+    return overview ? locatedMisses(overview.context) : [];
   },
 });
 
