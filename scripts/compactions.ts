@@ -5,19 +5,11 @@ import { describeContext } from '../src/analysis/context.ts';
 import { compactionSizes } from '../src/analysis/cost/options.ts';
 import { groupBy } from '../src/collections/group-by.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
-import { filesUnder, orElse } from '../src/platform/files.ts';
 import { inputsFor, type LoadedSession } from '../src/reading/loaded-session.ts';
-import { Transcript } from '../src/reading/transcript.ts';
 import { entriesOf } from '../src/session/ledger/conversation.ts';
 import { sumTokens } from '../src/session/ledger/entries.ts';
 import type { Request } from '../src/session/request.ts';
-import { jsonFile } from '../src/sources/json-file.ts';
-
-const folders = process.argv.slice(2);
-if (!folders.length) {
-  console.error('usage: npm run compactions -- FOLDER...');
-  process.exit(2);
-}
+import { sessionsIn } from './sessions-in.ts';
 
 const invocation = {
   environment: { home: tmpdir(), cwd: tmpdir(), variables: {} },
@@ -80,9 +72,8 @@ function score(samples: Sample[], guess: (sample: Sample) => number): string {
   return [median(errors), Math.max(...errors)].map((error) => `${Math.round(error * 100)}%`).join(' / ');
 }
 
-const all = folders
-  .flatMap((folder) => filesUnder(folder, (name) => /\.jsonl?$/.test(name), 8))
-  .flatMap((path) => orElse(() => samplesIn(new Transcript(jsonFile(path), HARNESSES).readWhole()), []));
+const all: Sample[] = [];
+for (const loaded of sessionsIn('compactions')) all.push(...samplesIn(loaded));
 console.table(
   groupBy(all, ({ harness }) => harness).map(([harness, samples]) => ({
     harness,
