@@ -165,6 +165,5 @@ test('a rewind that only the status line has been told of shows at once', async 
   });
   await terminal.shows('~21.0k /');
   appendFileSync(path, session.with({ time: Date.now() }).turn('On.', { size: 70_500 }).fresh());
-  await terminal.shows('70.5k /');
-  expect(terminal.text).not.toContain('estimated until');
+  await terminal.shows((text) => text.includes('70.5k /') && !text.includes('estimated until'));
 });
