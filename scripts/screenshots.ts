@@ -18,7 +18,7 @@ const SHOTS: { name: string; size: [number, number]; at?: number; keys?: string;
   { name: 'timeline', size: ROOMY, at: END, keys: '3m' },
   { name: 'cache', size: ROOMY, keys: '4' },
   { name: 'config', size: ROOMY, keys: '5' },
-  { name: 'sessions', size: [116, 19], keys: '6' },
+  { name: 'board', size: [140, 32], keys: '6' },
   { name: 'subagents', size: [116, 18], keys: '7' },
 ];
 

@@ -6,7 +6,7 @@ import { ClaudeLog } from './support/claude-log.ts';
 import { ctxtop } from './support/run.ts';
 import { scratchFolder } from './support/scratch.ts';
 
-const SCALARS = `type uuid parentUuid isSidechain agentId sessionId cwd version timestamp requestId requestRef
+const SCALARS = `type uuid parentUuid isSidechain agentId sessionId cwd version gitBranch timestamp requestId requestRef
   requestedModel effort promptCacheRequested`.split(/\s+/);
 const scalarsOf = (row) => SCALARS.map((key) => [key, row[key]]);
 
@@ -23,7 +23,7 @@ test('wherever a client puts a key, a row is abridged to the same values or is d
     .attach({ type: 'todo' }, 'Nothing.');
   const sent = { requestId: 'req', requestRef: 'ref', requestedModel: 'opus[1m]', promptCacheRequested: true };
   const { parentUuid, isSidechain, message, ...rest } = records[1];
-  records[1] = { parentUuid, isSidechain, message, ...sent, ...rest, effort: 'high' };
+  records[1] = { parentUuid, isSidechain, message, ...sent, ...rest, effort: 'high', gitBranch: 'main' };
   for (const record of records.slice(1)) {
     expect(createAbridger()(JSON.stringify(record))).not.toBe(null);
     for (const moved of withEachKeyMoved(record))

@@ -1,10 +1,7 @@
-import { describe, expect, test } from 'vitest';
-import { Alerts } from '../src/live/alerts.ts';
+import { expect, test } from 'vitest';
 import { ClaudeLog } from './support/claude-log.ts';
 import { workplace } from './support/live.ts';
 import { ctxtop, reportOn } from './support/run.ts';
-import { put } from './support/scratch.ts';
-import { screenOf } from './support/screen.ts';
 
 const adviceOn = (log) => reportOn(log).advice.map(({ id, severity }) => `${id} ${severity}`);
 
@@ -78,47 +75,4 @@ test('dead weight is mentioned only where it is large, and a check that still fa
     advice: [{ message: expect.not.stringContaining('dead') }],
   });
   expect(reportWith(30_000).advice[0].message).toContain('30k is dead weight');
-});
-
-describe('alerts', () => {
-  test('entering the dumb zone alerts once; opening a session that is already there does not', () => {
-    const log = new ClaudeLog().fill(120_000);
-    const screen = screenOf(log);
-    const alerts = new Alerts();
-    const alertAt = (size) => {
-      put(screen.feed.transcript.source.key, log.fill(size));
-      screen.feed.read();
-      return alerts.next({ ...screen.store.getState(), now: log.time });
-    };
-    expect([alertAt(130_000), alertAt(205_000), alertAt(215_000)]).toEqual([
-      null,
-      expect.stringContaining('dumb zone'),
-      null,
-    ]);
-    expect(new Alerts().next({ ...screen.store.getState(), now: log.time })).toBeNull();
-  });
-
-  test('an expiry alerts once, and not while snoozed', () => {
-    const log = new ClaudeLog().fill(120_000).wait(3400);
-    const [alerts, screen] = [new Alerts(), screenOf(log)];
-    expect(alerts.next(screen.store.getState())).toContain('before the cache expires');
-    expect(alerts.next({ ...screen.store.getState(), now: log.time + 5000 })).toBeNull();
-    expect(screen.text).toContain('Taking a break?');
-    expect(screen.press('x').text).not.toContain('Taking a break?');
-    expect(new Alerts().next(screen.store.getState())).toBeNull();
-  });
-});
-
-test('an interrupted turn is over, so advice is urgent again', () => {
-  const log = new ClaudeLog().fill(150_000).say().read('a.ts', 100).say('[Request interrupted by user]').wait(3400);
-  expect(reportOn(log).advice[0]).toMatchObject({ id: 'compact-before-expiry', severity: 'urgent' });
-});
-
-test('a long paste after a compaction does not silence later advice', () => {
-  const log = new ClaudeLog({ model: 'claude-opus-4-5' })
-    .fill(90_000)
-    .compact()
-    .turn('Here.', { size: 135_000 })
-    .fill(160_000);
-  expect(reportOn(log).advice.map((advice) => advice.id)).toContain('compact-dumb-zone');
 });

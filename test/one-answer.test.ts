@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { newestRows } from '../src/catalogue/newest-rows.ts';
+import { findRows } from '../src/catalogue/find-rows.ts';
 import { situationOf } from '../src/catalogue/status.ts';
 import { readHistory } from '../src/commands/history/run.ts';
 import { reportJson } from '../src/commands/report/json.ts';
@@ -49,7 +49,7 @@ function statusOf(harness, key, { environment, preferences }, now) {
     policyIn: (cwd) => harness.policies(environment)({ id: '', key, cwd }),
     eventsAfter: () => [],
   };
-  return statusJson(situationOf(input, environment, preferences, now));
+  return statusJson(situationOf(input, environment, preferences, now), []);
 }
 
 async function expectOneAnswer(harness, log, path, home) {
@@ -70,7 +70,7 @@ async function expectOneAnswer(harness, log, path, home) {
   expect(totals.costUsd).toBeCloseTo(session.costUsd ?? 0, 5);
   for (const [cause, { misses }] of causes) expect(misses).toBe(sum((own) => Number(own.miss?.cause === cause)));
 
-  const { rows } = await newestRows(invocation, { limit: Infinity, isHereOnly: false });
+  const { rows } = await findRows(invocation, { limit: Infinity, order: 'active' });
   expect(
     rows.map(({ id, title, figures }) => ({ id, title: title(), ...figures, cache: figures.cacheAt(log.time).state })),
   ).toMatchObject(
@@ -94,13 +94,14 @@ async function expectOneAnswer(harness, log, path, home) {
     schemaVersion: 1,
     ...{ tokens, pendingTokens, measured, window, zone },
     cache: { state: cache.state, expiresAt: cache.expiresAt },
+    limits: [],
     advice: advice.map(({ id }) => id),
   });
 }
 
 function everyReportOf(loaded, now) {
   const overview = review(loaded, inputsFor(loaded, invocationFor()), { now });
-  return [reportJson(loaded, overview), reportLines(loaded, overview, NO_RELATED_FILES, 120, true).map(lineText)];
+  return [reportJson(loaded, overview), reportLines(loaded, overview, NO_RELATED_FILES, [], 120, true).map(lineText)];
 }
 
 describe.each(EACH_HARNESS)('%s', (id, anyLog) => {

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import { limitsAt } from '../src/analysis/plan-limits.ts';
 import { review } from '../src/commands/report/run.ts';
 import { reportLines } from '../src/commands/report/text.ts';
+import { demoBoard } from '../src/demo/board.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { paint } from '../src/render/primitives/paint.ts';
 import { ClaudeLog } from './support/claude-log.ts';
@@ -46,6 +48,7 @@ test('no line of a report is wider than the page', () => {
           shown,
           review(shown, shown.context.inputs, { now: log.time }),
           { subagents, missingSubagents: 2, sideCalls: [] },
+          limitsAt(demoBoard().board.plans[0].readings, demoBoard().now),
           width,
           true,
         ),

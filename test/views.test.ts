@@ -125,9 +125,9 @@ test('Sessions: running ones first; Enter opens one and Esc comes back', async (
   await walk(
     terminal,
     ['', '70.0k /'],
-    ['6', /2 sessions · ● 1 running[\s\S]*The running one.*\n.*The other one.*Codex/],
+    ['6', /1 running[\s\S]*The running one[\s\S]*Recent[\s\S]*The other one.*Codex/],
     ['j\r', '33.0k / 258.4k'],
-    [ESCAPE, '2 sessions'],
+    [ESCAPE, '1 running'],
     ['1', '70.0k /'],
   );
   expect(terminal.text).toContain('Claude Code');

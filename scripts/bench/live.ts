@@ -1,7 +1,10 @@
-import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { orElse } from '../../src/platform/files.ts';
 import { formatTokens } from '../../src/text/format.ts';
+import { ctxtop } from '../../test/support/run.ts';
+import { put } from '../../test/support/scratch.ts';
 import { Terminal } from '../../test/support/terminal.ts';
 import { appendRequest } from './input.ts';
 import { median } from './measure.ts';
@@ -37,6 +40,27 @@ export async function withLiveView<T>(
     return await use(terminal);
   } finally {
     await terminal.close();
+  }
+}
+
+/** The board with the newest sessions of a home running. This process stands for each client. */
+export async function withBoard<T>(home: string, running: number, use: (terminal: Terminal) => Promise<T>): Promise<T> {
+  const registry = join(home, '.claude/sessions');
+  for (const [index, { id, cwd }] of ctxtop(['sessions', '--json'], { home }).json.sessions.slice(0, running).entries())
+    put(join(registry, `${index}.json`), {
+      pid: process.pid,
+      sessionId: id,
+      cwd,
+      status: 'idle',
+      statusUpdatedAt: Date.now() - index * 7000,
+    });
+  const terminal = new Terminal(['board'], { home, columns: 160, rows: 50 });
+  try {
+    await terminal.shows(`${running} running`);
+    return await use(terminal);
+  } finally {
+    await terminal.close();
+    rmSync(registry, { recursive: true });
   }
 }
 

@@ -10,7 +10,16 @@ import { filesUnder } from '../../src/platform/files.ts';
 import { put, removeScratch, scratchFolder } from '../../test/support/scratch.ts';
 import { BIN } from '../../test/support/terminal.ts';
 import { appendRequest, writeConfig, writeOldSessions, writeRollout, writeSession } from './input.ts';
-import { appendMs, busyPercent, endure, firstFrameMs, keyMs, residentMegabytes, withLiveView } from './live.ts';
+import {
+  appendMs,
+  busyPercent,
+  endure,
+  firstFrameMs,
+  keyMs,
+  residentMegabytes,
+  withBoard,
+  withLiveView,
+} from './live.ts';
 import { cpuMs, peakMegabytes, type Run, timesOf } from './measure.ts';
 
 const text = { type: 'string' } as const;
@@ -168,6 +177,14 @@ for (const harness of ['Claude Code', 'Codex']) {
     withLiveView([], { ...wide, ...among() }, (terminal) => busyPercent(terminal, 30, work));
   await row(`${name}: waiting`, 0.5, '% of a core', () => measure());
   await row(`${name}: 4 appends a second`, 12, '% of a core', () => measure(among().append));
+}
+if (isWanted('board')) {
+  const [percent, megabytes] = await withBoard(crowded(), 20, async (terminal) => [
+    await busyPercent(terminal, 60),
+    residentMegabytes(terminal),
+  ]);
+  await row('board, 20 running among 1 GB: waiting', 1, '% of a core', () => percent);
+  await row('board, 20 running among 1 GB: memory', 200, 'MB', () => megabytes);
 }
 if (isWanted('endurance')) {
   const quarters = await withLiveView([], small() && beside, (terminal) => endure(terminal, small(), 20_000));

@@ -1,7 +1,7 @@
 import { memoizeByText, once } from '../collections/memoize.ts';
 import { FileCensus } from '../platform/file-census.ts';
 import { isInside, realPath } from '../platform/files.ts';
-import { gitRootOf, mainCheckoutOf, worktreesOf } from '../platform/repository.ts';
+import { checkoutOf, mainCheckoutOf, worktreesOf } from '../platform/repository.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { IndexEntry } from './index/entry.ts';
 
@@ -11,8 +11,8 @@ import type { IndexEntry } from './index/entry.ts';
  */
 export function hereTest({ harnesses, environment }: Invocation): (entry: IndexEntry) => boolean {
   const [here, home] = [realPath(environment.cwd), realPath(environment.home)];
-  const gitRoot = gitRootOf(here);
-  const main = gitRoot && !isInside(gitRoot, home) ? mainCheckoutOf(gitRoot) : null;
+  const root = checkoutOf(here, home);
+  const main = root ? mainCheckoutOf(root) : null;
   const roots = main ? [main, ...worktreesOf(main), here] : [here];
   const isPlaceHere = (folder: string) =>
     roots.some((root) => isInside(root, folder)) || (!main && isInside(folder, here) && !isInside(folder, home));

@@ -12,6 +12,7 @@ import { rootFinder } from './family.ts';
 import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { Listed } from './listing.ts';
+import { projectFinder } from './projects.ts';
 import { readTitle } from './titles.ts';
 
 export class Tally {
@@ -113,6 +114,7 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
   const [totals, rulesOf] = [new Tally(), rulesReader(invocation)];
   const isFirstSight = firstSightTest(entries.map(([, entry]) => entry.calls));
   const [days, projects, causes] = [new Map<string, Tally>(), new Map<string, Tally>(), new Map<Cause, Tally>()];
+  const projectOf = projectFinder(invocation.environment);
   const sessions = new Map<string, SessionTally>();
   const rootOf = rootFinder(entries.map(([, entry]) => entry));
   const madeAt = ({ stamp }: Listed) => Math.min(stamp.createdAt || Infinity, stamp.modifiedAt);
@@ -132,7 +134,7 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
     };
     sessions.set(name, session);
     for (const [day, tally] of tallyEntry(entry, since, rulesOf(listed, entry), isFirstSight, causes)) {
-      for (const sum of [totals, session.tally, tallyIn(days, day), tallyIn(projects, session.cwd ?? '')])
+      for (const sum of [totals, session.tally, tallyIn(days, day), tallyIn(projects, projectOf(session.cwd) ?? '')])
         sum.add(tally);
     }
   }

@@ -1,6 +1,6 @@
 import type { Harness, ListedKey, SessionRef } from '../harnesses/harness.ts';
 import { realPath } from '../platform/files.ts';
-import type { Invocation } from '../reading/invocation.ts';
+import type { Invocation, RunningSessions } from '../reading/invocation.ts';
 import type { Stamp } from '../sources/source.ts';
 import { homeRelative } from '../text/plain-text.ts';
 
@@ -34,3 +34,9 @@ export function listSessions({ harnesses, environment }: Invocation): Listing {
 
 export const storesOf = ({ harnesses, environment }: Invocation): string[] =>
   harnesses.flatMap((harness) => harness.stores(environment)).map((folder) => homeRelative(folder, environment.home));
+
+/** A session's key has its id in it, so this needs no record. Its subagents' keys may have it too. */
+export function mayBeRunning(running: RunningSessions): (session: Listed) => boolean {
+  const ids = new Map([...running].map(([harnessId, processes]) => [harnessId, [...processes.keys()]]));
+  return ({ harness, key }) => ids.get(harness.id)?.some((id) => key.includes(id)) ?? false;
+}

@@ -1,16 +1,21 @@
+import type { Activity } from '../analysis/activity.ts';
+import { activityOf, ENDED } from '../analysis/activity.ts';
 import { type CacheClock, cacheStatus } from '../analysis/cache/status.ts';
 import { addToBill, type Bill } from '../analysis/cost/bill.ts';
 import type { Pricing } from '../analysis/cost/prices-in-force.ts';
 import type { Gauge } from '../analysis/gauge.ts';
 import { groupBy } from '../collections/group-by.ts';
 import { once } from '../collections/memoize.ts';
-import type { Invocation } from '../reading/invocation.ts';
+import { statIfAny } from '../platform/files.ts';
+import { branchIn } from '../platform/repository.ts';
+import type { Invocation, RunningSessions } from '../reading/invocation.ts';
 import { gaugeOf, rulesReader } from './entry-gauge.ts';
 import { rootFinder } from './family.ts';
 import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { SessionIndex } from './index/session-index.ts';
 import type { Listed, Listing } from './listing.ts';
+import { projectFinder } from './projects.ts';
 import { readTitle } from './titles.ts';
 
 export interface RowFigures
@@ -26,6 +31,11 @@ export interface SessionRow {
   key: string;
   harness: { id: string; name: string };
   cwd: string | null;
+  /** The main checkout of its repository, or else its folder. */
+  project: string | null;
+  branch: string | null;
+  /** Null where the harness does not say whether it is running. */
+  activity: Activity | null;
   title(): string;
   startedAt: number;
   lastActive: number;
@@ -41,6 +51,13 @@ function billOf(entries: readonly IndexEntry[], pricing: Pricing): Bill {
   return bill;
 }
 
+export function figuresOf(gauge: Gauge, bill: () => Bill): RowFigures {
+  const { tokens, isMeasured, window, isAssumed, zone, fadingFrom, dumbFrom } = gauge;
+  const { model } = gauge.moment.evidence.setup;
+  const cacheAt = (now: number) => cacheStatus(gauge, now);
+  return { tokens, isMeasured, window, isAssumed, zone, fadingFrom, dumbFrom, model, cacheAt, bill: once(bill) };
+}
+
 const titles = new WeakMap<IndexEntry, () => string>();
 
 /** A row for each of these that has a conversation of its own, as far as the index has them, with today's settings. */
@@ -48,9 +65,11 @@ export function sessionRows(
   sessions: readonly Listed[],
   index: SessionIndex,
   invocation: Invocation,
+  running: RunningSessions,
   isWanted?: (entry: IndexEntry) => boolean,
 ): SessionRow[] {
-  const rulesOf = rulesReader(invocation);
+  const { environment } = invocation;
+  const [rulesOf, projectOf] = [rulesReader(invocation), projectFinder(environment)];
   const subagents = once(() => {
     const entries = sessions.flatMap((session) => (session.kind !== 'superseded' && index.get(session)) || []);
     return new Map(
@@ -66,29 +85,50 @@ export function sessionRows(
     const unsupported = harness.unsupported?.(key);
     if (unsupported && !isWanted) {
       const [title, time] = [() => `Cannot be opened: ${unsupported.reason}`, stamp.modifiedAt];
-      return [{ id: unsupported.id, key, harness, cwd: null, title, startedAt: time, lastActive: time, figures: null }];
+      return [
+        {
+          id: unsupported.id,
+          key,
+          harness,
+          cwd: null,
+          project: null,
+          branch: null,
+          activity: null,
+          title,
+          startedAt: time,
+          lastActive: time,
+          figures: null,
+        },
+      ];
     }
     const entry = index.get(session);
     if (!entry?.isConversation || isWanted?.(entry) === false) return [];
     const gauge = gaugeOf(session, entry, rulesOf(session, entry));
     if (!gauge?.tokens) return [];
     const { id, cwd } = entry.identity;
-    const { tokens, isMeasured, window, isAssumed, zone, fadingFrom, dumbFrom } = gauge;
     const title = titles.get(entry) ?? once(() => readTitle(session, entry));
     titles.set(entry, title);
-    const figures = {
-      tokens,
-      isMeasured,
-      window,
-      isAssumed,
-      zone,
-      fadingFrom,
-      dumbFrom,
-      model: gauge.moment.evidence.setup.model,
-      cacheAt: (now: number) => cacheStatus(gauge, now),
-      bill: once(() => billOf([entry, ...(subagents().get(id) ?? [])], gauge.inputs)),
-    };
-    return [{ id, key, harness, cwd, title, startedAt: entry.startedAt, lastActive: entry.lastActive, figures }];
+    const figures = figuresOf(gauge, () => billOf([entry, ...(subagents().get(id) ?? [])], gauge.inputs));
+    const process = running.get(harness.id)?.get(id);
+    // The list of running sessions knows nothing of one that an app keeps in a folder of its own.
+    const hasEnded = running.has(harness.id) && gauge.inputs.policy.isOwn;
+    const activity = process ? activityOf(process, entry.standing.turn) : hasEnded ? ENDED : null;
+    const branch = process && cwd && statIfAny(cwd) ? branchIn(cwd, environment.home) : entry.identity.branch;
+    return [
+      {
+        id,
+        key,
+        harness,
+        cwd,
+        project: projectOf(cwd),
+        branch,
+        activity,
+        title,
+        startedAt: entry.startedAt,
+        lastActive: entry.lastActive,
+        figures,
+      },
+    ];
   });
   // A session that was copied or moved is shown where it went on.
   const latestLast = rows.toReversed().sort((a, b) => a.lastActive - b.lastActive);

@@ -31,7 +31,7 @@ export function situationOf(
 ): Situation {
   const folder = new IndexFolder(cacheFolder(environment));
   const { entry, checkpoint } = refreshIfReadable(folder, input.session, 'opening') ?? {};
-  const isOpen = () => input.session.harness.running?.(environment).some(([id]) => id === entry?.identity.id) ?? false;
+  const isOpen = () => input.session.harness.running?.(environment)?.some(([id]) => id === entry?.identity.id) ?? false;
   const rules = { preferences, policy: input.policyIn(entry?.identity.cwd ?? null) };
   if (!entry?.sizes || !checkpoint || mayBeRewound(entry, rules.policy)) return byFold(input, rules, now, isOpen);
   const events = input.eventsAfter(entry.standing);

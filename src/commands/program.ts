@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { Failure } from '../platform/failure.ts';
 import { withoutControls } from '../text/plain-text.ts';
@@ -13,6 +13,8 @@ import {
 } from './shared/arguments.ts';
 
 const SESSION_HELP = "a transcript's path or the start of its id (default: this folder's session)";
+
+const isInteractive = ({ json }: { json?: boolean }) => process.stdout.isTTY && process.stdin.isTTY && !json;
 
 function createProgram(): Command {
   const program = new Command('ctxtop')
@@ -35,9 +37,17 @@ function createProgram(): Command {
     .option('--json', 'print JSON')
     .argument('[session]', SESSION_HELP)
     .action(async (session, options) => {
-      if (process.stdout.isTTY && process.stdin.isTTY && !options.json)
-        await (await import('#live')).live(session, options);
+      if (isInteractive(options)) await (await import('#live')).live(session, options);
       else await (await import('./report/run.ts')).report(session, options);
+    });
+
+  program
+    .command('board')
+    .description('the live view of every running session, in any project')
+    .action(async (_options, command) => {
+      const options = command.optsWithGlobals();
+      if (isInteractive(options)) await (await import('#live')).board(options);
+      else await (await import('./sessions/run.ts')).sessions({ ...options, running: true });
     });
 
   program
@@ -60,6 +70,8 @@ function createProgram(): Command {
     .command('sessions')
     .description('list sessions, newest first')
     .option('--here', 'only those of this project')
+    .option('--running', 'only those that a client has open')
+    .addOption(new Option('--sort <order>', 'which come first (default: active)').choices(['active', 'cost', 'size']))
     .option('--limit <n>', 'at most this many (default: 30 on a terminal)', countArgument)
     .action(async (_options, command) => (await import('./sessions/run.ts')).sessions(command.optsWithGlobals()));
 

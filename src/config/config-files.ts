@@ -3,7 +3,7 @@ import { join, relative, sep } from 'node:path';
 import type { Environment } from '../platform/environment.ts';
 import { isMissing, reasonOf } from '../platform/failure.ts';
 import { isInside, readText, realPath } from '../platform/files.ts';
-import { gitRootOf } from '../platform/repository.ts';
+import { checkoutOf } from '../platform/repository.ts';
 import { parseCommentedJson } from '../text/commented-json.ts';
 import { type Fields, isFields } from '../text/json-values.ts';
 import { library } from '../text/libraries.ts';
@@ -39,8 +39,7 @@ export class ConfigFiles {
 
   constructor(environment: Environment) {
     this.environment = { ...environment, cwd: realPath(environment.cwd) };
-    const gitRoot = gitRootOf(this.environment.cwd);
-    this.#root = gitRoot && !isInside(gitRoot, environment.home) ? gitRoot : this.environment.cwd;
+    this.#root = checkoutOf(this.environment.cwd, environment.home) ?? this.environment.cwd;
   }
 
   /** From the working folder if it is in the project, else from home. */

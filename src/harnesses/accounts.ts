@@ -4,9 +4,9 @@ import { liesIn } from '../platform/files.ts';
 import type { Harness } from './harness.ts';
 
 /** The usual account, and then one for each folder that the settings add. */
-const accountsOf = ({ id }: Harness, environment: Environment): Environment[] => [
-  environment,
-  ...(environment.folders?.[id] ?? []).map((dataFolder) => ({ ...environment, dataFolder })),
+export const accountsOf = ({ id }: Harness, { folders, ...usual }: Environment): Environment[] => [
+  usual,
+  ...(folders?.[id] ?? []).map((dataFolder) => ({ ...usual, dataFolder })),
 ];
 
 const holderOf = (accounts: Environment[], key: string) =>
@@ -25,7 +25,10 @@ export function acrossAccounts(harness: Harness): Harness {
     stores: (environment) => inEach(environment, harness.stores),
     list: (environment, onFault) => inEach(environment, (account) => harness.list(account, onFault)),
     findById: (environment, idStart) => inEach(environment, (account) => harness.findById(account, idStart)),
-    running: (environment) => inEach(environment, (account) => harness.running?.(account) ?? []),
+    running(environment) {
+      const lists = inEach(environment, (account) => [harness.running?.(account) ?? null]);
+      return lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : null;
+    },
     survey(environment, census) {
       const surveys = inEach(environment, (account) => [harness.survey(account, census)]);
       return {

@@ -1,8 +1,10 @@
+import type { ClientStatus } from '../analysis/activity.ts';
 import type { CacheRule, Policy } from '../analysis/policy.ts';
 import type { Resolver } from '../config/resolver.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { FileCensus } from '../platform/file-census.ts';
 import type { Emit, ScanEvent } from '../session/events.ts';
+import type { LimitReading } from '../session/limit-readings.ts';
 import type { Standing } from '../session/log-state.ts';
 import type { Abridger, Source } from '../sources/source.ts';
 import type { Fields } from '../text/json-values.ts';
@@ -34,12 +36,10 @@ export interface ListedKey {
   kind: 'session' | 'subagent' | 'superseded';
 }
 
-export interface ClientProcess {
+export interface ClientProcess extends ClientStatus {
   /** The same for as long as the process runs. */
   key: string;
-  startedAt: number;
-  /** Undefined where the harness does not say. */
-  isBusy?: boolean;
+  cwd?: string;
   isBackground: boolean;
 }
 
@@ -68,6 +68,15 @@ export interface Scanner {
   save(): unknown;
 }
 
+/** Where one account's plan limits are found. */
+export interface LimitSource {
+  saved?(account: Environment): LimitReading[];
+  /** Its latest transcripts, where the limits are recorded in them. */
+  recordedIn?(account: Environment, census: FileCensus): string[];
+  /** How to get readings, where the user has to do something for them. */
+  hint?(account: Environment): string;
+}
+
 /** All that ctxtop knows of one coding agent. */
 export interface Harness {
   id: string;
@@ -92,8 +101,11 @@ export interface Harness {
   subagentsOf(session: SessionPlace): SubagentKey[];
   /** The key of the source that has its side calls, where they are kept apart. It may not exist. */
   sideCallsOf?(session: SessionPlace): string;
-  /** By session id, where the harness keeps a list of them. */
-  running?(environment: Environment): [id: string, ClientProcess][];
+  /** By session id. Null where the client that is installed keeps no list of them. */
+  running?(environment: Environment): [id: string, ClientProcess][] | null;
+  /** The folder in which one account's list is kept. */
+  registryOf?(account: Environment): string;
+  limits?: LimitSource;
   findById(environment: Environment, idStart: string): FoundSession[];
 }
 

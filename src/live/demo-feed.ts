@@ -1,4 +1,5 @@
 import { describeContext } from '../analysis/context.ts';
+import { callsWithin } from '../catalogue/related-calls.ts';
 import { DEMO_FOLDER } from '../demo/recorder.ts';
 import { demoBursts } from '../demo/story.ts';
 import { claudeCode } from '../harnesses/claude-code/index.ts';
@@ -71,7 +72,11 @@ export class DemoFeed implements Feed {
       this.#store.setState({
         shown,
         now,
-        activity: session.requests.at(-1)?.outcome === 'callsTools' ? 'busy' : 'idle',
+        client: {
+          startedAt: START_TIME,
+          state: session.requests.at(-1)?.outcome === 'callsTools' ? 'working' : 'idle',
+        },
+        relatedCalls: callsWithin(own),
       });
     };
     const step = () => {

@@ -19,6 +19,8 @@ import { type Feed, noFeed, type SessionAddress, type State, type Store, update 
 
 const TICK_MS = 1000;
 const TICKS_PER_SURVEY = 5;
+/** The board is on screen, and does its own looking. */
+const TICKS_PER_UNSEEN_SURVEY = 20;
 /** Clients write a burst of lines at once; one read serves them all. */
 const READ_DELAY_MS = 8;
 const SURVEY_DELAY_MS = 120;
@@ -103,7 +105,9 @@ export class Follower implements Feed {
   }
 
   #onTick(): void {
-    if (++this.#ticks % TICKS_PER_SURVEY === 0 || !this.#store.getState().shown) this.#survey();
+    const { shown, view } = this.#store.getState();
+    const every = view === 'sessions' ? TICKS_PER_UNSEEN_SURVEY : shown ? TICKS_PER_SURVEY : 1;
+    if (++this.#ticks % every === 0) this.#survey();
     else this.#monitor?.read();
     tick(this.#store, Date.now());
   }
@@ -127,20 +131,14 @@ export class Follower implements Feed {
     }
     this.#monitor?.read();
     const process = processOf(own);
-    const hasEnded = own?.process === 'ended' || Boolean(this.#following?.processKey);
+    const hasEnded =
+      own?.process === 'ended' ||
+      Boolean(this.#following?.processKey) ||
+      (this.#isPinned && this.#store.getState().client !== null);
     this.#others = this.#isPinned ? [] : otherLiveSessions(candidates, key, this.#left, Date.now());
-    update(this.#store, {
-      activity: process
-        ? process.isBusy === undefined
-          ? 'open'
-          : process.isBusy
-            ? 'busy'
-            : 'idle'
-        : hasEnded
-          ? 'ended'
-          : null,
-      otherSessions: this.#others.length,
-    });
+    const [client, earlier] = [process ?? (hasEnded ? ('ended' as const) : null), this.#store.getState().client];
+    const isSame = JSON.stringify(client) === JSON.stringify(earlier);
+    update(this.#store, { otherSessions: this.#others.length, ...(!isSame && { client, now: Date.now() }) });
   }
 
   #findPinned(candidates: readonly Candidate[]): Candidate | undefined {

@@ -7,6 +7,7 @@ import type { Feed, SessionAddress, Store, ViewId } from './store.ts';
 export interface Start {
   pinned?: Transcript;
   demo?: DemoOptions;
+  view?: ViewId;
 }
 
 type Destination = Start & { address?: SessionAddress };
@@ -23,7 +24,7 @@ export class Navigator {
     this.#store = store;
     this.#invocation = invocation;
     this.#destination = start;
-    this.#go(start, 'context');
+    this.#go(start, start.view ?? 'context');
   }
 
   toggleDemo(): void {

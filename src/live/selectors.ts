@@ -1,13 +1,53 @@
+import type { Activity } from '../analysis/activity.ts';
+import { activityOf, ENDED, isRunningState } from '../analysis/activity.ts';
 import type { Advice, AdviceId } from '../analysis/advice/rules.ts';
 import { type ContextOverview, describeContext } from '../analysis/context.ts';
+import type { Bill } from '../analysis/cost/bill.ts';
+import { billFor, callsOf } from '../analysis/cost/bill.ts';
 import { type Overview, overviewAt } from '../analysis/overview.ts';
+import type { Limit } from '../analysis/plan-limits.ts';
+import { limitsAt } from '../analysis/plan-limits.ts';
+import type { Board } from '../catalogue/board.ts';
 import { memoize } from '../collections/memoize.ts';
+import { demoBoard } from '../demo/board.ts';
+import type { Call } from '../session/events.ts';
+import { thinned } from '../session/limit-readings.ts';
 import type { Shown, State } from './store.ts';
 
 export const liveOverview = memoize(
-  ({ shown, now, activity }: State): Overview | null =>
-    shown && overviewAt(shown.context, now, () => activity !== null && activity !== 'ended'),
+  (state: State): Overview | null =>
+    state.shown && overviewAt(state.shown.context, state.now, () => isRunningState(shownActivity(state))),
 );
+
+export const shownActivity = ({ client, shown }: State): Activity | null =>
+  client === 'ended' ? ENDED : client && activityOf(client, shown?.context.moment.turn);
+
+/** The plan limits now. None are shown for a moment in the past. */
+export const shownLimits = ({ shown, limitReadings, cursor, now }: State): Limit[] =>
+  shown && cursor === null ? limitsAt(thinned([...limitReadings, ...shown.session.limitReadings]), now) : [];
+
+const billAt = memoize((context: ContextOverview) =>
+  memoize((related: readonly Call[]) => {
+    const { moment, requests, inputs } = context;
+    const until = moment.isPresent ? Infinity : (moment.latest?.answeredAt ?? 0);
+    const own = callsOf(requests);
+    const known = new Set(related.length ? own.map(({ fingerprint }) => fingerprint) : []);
+    return billFor(
+      [...own, ...related.filter(({ sentAt, fingerprint }) => sentAt <= until && !known.has(fingerprint))],
+      inputs,
+    );
+  }),
+);
+
+/** What the session on screen has cost up to the moment on screen, with its subagents. */
+export function shownBill(state: State): Bill | null {
+  const context = viewedContext(state);
+  return context?.requests.length && state.relatedCalls ? billAt(context)(state.relatedCalls) : null;
+}
+
+/** The board, and the time to read it by. The demo's stands still. */
+export const boardOf = (state: State): { board: Board | null; now: number } =>
+  state.isDemo ? demoBoard() : { board: state.board, now: state.now };
 
 /** Only the latest is kept, or playing a long session would keep them all. */
 const lastReplayed = new WeakMap<Shown, Overview>();

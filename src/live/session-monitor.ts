@@ -47,6 +47,10 @@ export class SessionMonitor implements Feed {
     store.setState(NEW_SESSION_VIEW);
   }
 
+  get isLoading(): boolean {
+    return this.#nextSlice !== null;
+  }
+
   read(bytes = FIRST_SLICE_BYTES): void {
     if (this.#nextSlice) return;
     const { transcript } = this;

@@ -1,27 +1,21 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { ClientStatus } from '../analysis/activity.ts';
 import type { AdviceId } from '../analysis/advice/rules.ts';
 import type { ContextOverview } from '../analysis/context.ts';
 import type { Preferences } from '../analysis/preferences.ts';
-import type { SessionRow } from '../catalogue/session-rows.ts';
+import type { Board } from '../catalogue/board.ts';
 import type { ConfigChange } from '../config/changes.ts';
 import type { ResolvedConfig } from '../config/config.ts';
-import type { RunningSessions } from '../reading/invocation.ts';
 import type { LoadedSession } from '../reading/loaded-session.ts';
 import type { Subagent } from '../reading/subagents.ts';
 import type { Waiting } from '../render/panels/waiting.ts';
 import type { Category } from '../session/categories.ts';
+import type { Call } from '../session/events.ts';
+import type { LimitReading } from '../session/limit-readings.ts';
 
 /** A session that has been read, ready to draw. */
 export interface Shown extends LoadedSession {
   context: ContextOverview;
-}
-
-export interface ShownSessions {
-  rows: readonly SessionRow[];
-  running: RunningSessions;
-  unreadable: number;
-  /** Sessions that have yet to be read. */
-  waiting: number;
 }
 
 export interface ShownConfig {
@@ -66,7 +60,10 @@ export interface SessionViewState {
   config: ShownConfig | null;
   subagents: readonly Subagent[] | null;
   missingSubagents: number;
-  sessions: ShownSessions | null;
+  /** Its subagents' calls and its side calls, where they lie in other files. Null until they have been read. */
+  relatedCalls: readonly Call[] | null;
+  /** Those of its account. */
+  limitReadings: readonly LimitReading[];
   /** The command that was just copied. */
   copied: string | null;
   snoozedUntil: Partial<Record<AdviceId, number>>;
@@ -79,7 +76,8 @@ export const NEW_SESSION_VIEW: SessionViewState = {
   config: null,
   subagents: null,
   missingSubagents: 0,
-  sessions: null,
+  relatedCalls: null,
+  limitReadings: [],
   copied: null,
   snoozedUntil: {},
 };
@@ -89,7 +87,8 @@ export interface FeedState extends SessionViewState {
   shown: Shown | null;
   /** Why there is nothing to show yet. */
   waiting: Waiting;
-  activity: 'busy' | 'idle' | 'open' | 'ended' | null;
+  /** What its client says. Null where the harness does not say whether it is running. */
+  client: ClientStatus | 'ended' | null;
   otherSessions: number;
   /** What is wrong with the file, while the last figures stay up. */
   fault: string | null;
@@ -107,6 +106,10 @@ export interface ViewState {
   /** Null while the help is closed. */
   helpScroll: number | null;
   canGoBack: boolean;
+  /** Null until the Sessions view has been opened. */
+  board: Board | null;
+  /** The order of the running sessions, which holds for a moment after a key has moved the cursor. */
+  heldOrder: { keys: readonly string[]; until: number } | null;
 }
 
 export type State = FeedState & ViewState;
@@ -116,7 +119,7 @@ export const noFeed = (): FeedState => ({
   ...NEW_SESSION_VIEW,
   shown: null,
   waiting: { reason: 'searching', places: [], progress: 0 },
-  activity: null,
+  client: null,
   otherSessions: 0,
   fault: null,
   isDemo: false,
@@ -134,6 +137,8 @@ export function createAppStore(view: Partial<ViewState> = {}): Store {
     isFiltering: false,
     helpScroll: null,
     canGoBack: false,
+    board: null,
+    heldOrder: null,
     ...view,
   }));
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { orElse } from './files.ts';
+import { dirname, join } from 'node:path';
+import { namesIn, orElse, statIfAny } from './files.ts';
 
 /**
  * Apart from `setup`, the only place where ctxtop writes. A reader sees the old file or the new one, never half of either, and a cache
@@ -20,3 +20,8 @@ export function writeCacheFile(path: string, content: string | Buffer): void {
 
 export const removeCacheFile = (path: string): void =>
   orElse(() => rmSync(path, { force: true, recursive: true }), undefined);
+
+export function removeOlderThan(folder: string, ageMs: number): void {
+  for (const path of namesIn(folder).map((name) => join(folder, name)))
+    if ((statIfAny(path)?.mtimeMs ?? Infinity) < Date.now() - ageMs) removeCacheFile(path);
+}

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import { ancestorsOf, namesIn, orElse, readText, realPath, statIfAny } from './files.ts';
+import { toLabel } from '../text/plain-text.ts';
+import { ancestorsOf, isInside, namesIn, orElse, readText, realPath, statIfAny } from './files.ts';
 
 /** The root of the checkout that a folder lies in, which may be a worktree. */
 export const gitRootOf = (folder: string): string | undefined =>
@@ -20,4 +21,19 @@ export function worktreesOf(root: string): string[] {
     const link = textIn(join(records, name, 'gitdir'));
     return link ? realPath(dirname(resolve(records, name, link))) : [];
   });
+}
+
+/** The root of a folder's checkout, unless that holds the home folder: a repository of dotfiles is no project. */
+export function checkoutOf(folder: string, home: string): string | undefined {
+  const root = gitRootOf(folder);
+  return root && !isInside(root, home) ? root : undefined;
+}
+
+/** The branch that is checked out in a folder now. Null outside a checkout, and where no branch is. */
+export function branchIn(folder: string, home: string): string | null {
+  const root = checkoutOf(folder, home);
+  if (!root) return null;
+  const link = /^gitdir: (.*)/.exec(textIn(join(root, '.git')))?.[1] ?? '.git';
+  const branch = /^ref: refs\/heads\/(?!\.invalid$)(.*)/.exec(textIn(resolve(root, link, 'HEAD')))?.[1];
+  return branch ? toLabel(branch) : null;
 }

@@ -8,8 +8,13 @@ export interface Invocation {
   preferences: Preferences;
 }
 
-/** By session id. */
-export type RunningSessions = ReadonlyMap<string, Pick<ClientProcess, 'isBusy'>>;
+/** By harness id, and then by session id. A harness that does not say is left out. */
+export type RunningSessions = ReadonlyMap<string, ReadonlyMap<string, ClientProcess>>;
 
 export const runningSessions = ({ harnesses, environment }: Invocation): RunningSessions =>
-  new Map(harnesses.flatMap((harness) => harness.running?.(environment) ?? []));
+  new Map(
+    harnesses.flatMap((harness) => {
+      const list = harness.running?.(environment);
+      return list ? [[harness.id, new Map(list)]] : [];
+    }),
+  );

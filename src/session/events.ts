@@ -1,6 +1,7 @@
 import type { Fields } from '../text/json-values.ts';
 import type { Estimate } from '../tokens/estimate.ts';
 import type { Category } from './categories.ts';
+import type { LimitReading } from './limit-readings.ts';
 
 /** Where a record is: in the session's own source, or in the one with this key, which the session builds on. */
 export interface RecordPlace {
@@ -166,9 +167,14 @@ export interface CompactionEvent {
   kept: [from: number, to: number][];
 }
 
+export interface TurnState {
+  isUnderWay: boolean;
+  since: number;
+}
+
 /** What a scanner finds. None of it needs an item, or the text of a bulky record. */
 export type ScanEvent =
-  | { type: 'identity'; id?: string; cwd?: string; movedTo?: string; parentId?: string }
+  | { type: 'identity'; id?: string; cwd?: string; movedTo?: string; parentId?: string; branch?: string }
   /** What the scanner finds rests on another source too. With no key, that source was not found, but may be later. */
   | { type: 'basis'; key: string | null }
   | { type: 'title'; title: string; place: RecordPlace }
@@ -178,6 +184,9 @@ export type ScanEvent =
   | { type: 'sending'; time: number | null }
   /** The client has read these kinds of config again, or without a list, all of it. */
   | { type: 'reload'; kinds?: readonly string[] }
+  /** A turn has begun or ended, where the client records that. */
+  | { type: 'turn'; turn: TurnState }
+  | { type: 'limits'; reading: LimitReading }
   /** The user has stopped the turn. */
   | { type: 'interruption' }
   | { type: 'request'; request: RequestFacts }

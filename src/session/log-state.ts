@@ -1,4 +1,5 @@
-import type { Call, RecordPlace } from './events.ts';
+import type { Call, RecordPlace, TurnState } from './events.ts';
+import type { LimitReading } from './limit-readings.ts';
 import type { Change, LoggedRequest, WindowEvidence } from './request.ts';
 import { newProof, type WindowProof } from './window-proof.ts';
 
@@ -9,6 +10,8 @@ export interface Identity {
   startedIn: string | null;
   /** Set for a subagent. */
   parentId: string | null;
+  /** The latest git branch on record. */
+  branch: string | null;
   titleAt: RecordPlace | null;
 }
 
@@ -30,6 +33,7 @@ export interface Standing<R extends LoggedRequest = LoggedRequest> extends Head<
   /** When a compaction that no request has followed yet renewed the cache. */
   compactedAt: number | null;
   isInterrupted: boolean;
+  turn: TurnState | null;
   isPresent: boolean;
 }
 
@@ -48,6 +52,8 @@ export interface LogState<R extends LoggedRequest = LoggedRequest> {
   sendingSince: number | null;
   compactedAt: number | null;
   isInterrupted: boolean;
+  turn: TurnState | null;
+  limitReadings: readonly LimitReading[];
   trigger: string;
   hasContent: boolean;
   /** There has been a prompt or a request. */
@@ -58,7 +64,7 @@ export interface LogState<R extends LoggedRequest = LoggedRequest> {
 export const NO_HEAD = { request: null, change: null, opensTurn: false };
 
 export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> => ({
-  identity: { id, cwd: null, startedIn: null, parentId: null, titleAt: null },
+  identity: { id, cwd: null, startedIn: null, parentId: null, branch: null, titleAt: null },
   requests: [],
   sideCalls: [],
   head: NO_HEAD,
@@ -68,6 +74,8 @@ export const newLogState = <R extends LoggedRequest>(id: string): LogState<R> =>
   sendingSince: null,
   compactedAt: null,
   isInterrupted: false,
+  turn: null,
+  limitReadings: [],
   trigger: '',
   hasContent: false,
   hasBegun: false,

@@ -1,5 +1,6 @@
 import { OutOfReach } from '../collections/recall.ts';
 import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
+import { withReading } from './limit-readings.ts';
 import type { Head, LogState, Standing } from './log-state.ts';
 import { NO_HEAD } from './log-state.ts';
 import type { LoggedRequest } from './request.ts';
@@ -48,12 +49,19 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
         identity.startedIn ??= event.cwd ?? null;
         identity.cwd = event.movedTo ?? identity.cwd ?? identity.startedIn;
         identity.parentId = event.parentId ?? identity.parentId;
+        identity.branch = event.branch === undefined ? identity.branch : event.branch || null;
         break;
       case 'title':
         identity.titleAt = event.place;
         break;
       case 'setup':
         noteSetup(state.proof, event.setup);
+        break;
+      case 'turn':
+        state.turn = event.turn;
+        break;
+      case 'limits':
+        state.limitReadings = withReading(state.limitReadings, event.reading);
         break;
       case 'interruption':
         [state.sendingSince, state.isInterrupted] = [null, true];
@@ -82,9 +90,18 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
   }
 
   present(): Standing<R> {
-    const { head, requests, proof, sendingSince, compactedAt, isInterrupted } = this.state;
+    const { head, requests, proof, sendingSince, compactedAt, isInterrupted, turn } = this.state;
     const latest = requests.at(-1) ?? null;
-    return { ...head, latest, evidence: evidenceIn(proof), sendingSince, compactedAt, isInterrupted, isPresent: true };
+    return {
+      ...head,
+      latest,
+      evidence: evidenceIn(proof),
+      sendingSince,
+      compactedAt,
+      isInterrupted,
+      turn,
+      isPresent: true,
+    };
   }
 
   at(request: R): Standing<R> {
@@ -97,6 +114,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       sendingSince: null,
       compactedAt: null,
       isInterrupted: false,
+      turn: null,
       isPresent: false,
     };
   }

@@ -5,6 +5,7 @@ import type { Entry } from './ledger/entries.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { sizePending } from './ledger/pending.ts';
 import type { WindowState } from './ledger/window-state.ts';
+import type { LimitReading } from './limit-readings.ts';
 import { newLogState, type Standing } from './log-state.ts';
 import type { Request } from './request.ts';
 import { RequestLog } from './request-log.ts';
@@ -55,6 +56,10 @@ export class Session {
 
   get sideCalls(): readonly Call[] {
     return this.#log.state.sideCalls;
+  }
+
+  get limitReadings(): readonly LimitReading[] {
+    return this.#log.state.limitReadings;
   }
 
   readonly apply = (event: SessionEvent, subagentId?: string): void => {

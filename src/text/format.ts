@@ -42,6 +42,10 @@ export function formatDuration(milliseconds: number): string {
   return minutes ? `${minutes}m` : `${seconds}s`;
 }
 
+/** For screens that are redrawn only now and then, where seconds would be wrong. */
+export const formatMinutes = (milliseconds: number): string =>
+  milliseconds < 60_000 ? '<1m' : formatDuration(milliseconds);
+
 export function formatCountdown(milliseconds: number): string {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;

@@ -1,6 +1,11 @@
-import { viewedContext } from '../live/selectors.ts';
+import { knownCost } from '../analysis/cost/bill.ts';
+import { watchedIn } from '../live/alerts.ts';
+import { boardOf, shownActivity, shownBill, viewedContext } from '../live/selectors.ts';
 import type { State } from '../live/store.ts';
+import { drawActivity } from '../render/panels/activity.ts';
+import { drawBoardHeader } from '../render/panels/board.ts';
 import { drawHeader, projectName } from '../render/panels/header.ts';
+import { billCell } from '../render/panels/misses.ts';
 import {
   firstFitting,
   joinFitting,
@@ -9,7 +14,6 @@ import {
   muted,
   prose,
   type Size,
-  type Span,
   spread,
   styled,
   wrap,
@@ -19,31 +23,32 @@ import { activeBindings } from './keymap.ts';
 import { listState } from './list.ts';
 import { VIEWS, viewOf } from './views/index.ts';
 
-const ACTIVITY: Record<NonNullable<State['activity']>, Span> = {
-  busy: styled('warning', '● working'),
-  idle: styled('good', '● idle'),
-  open: styled('good', '● open'),
-  ended: muted('○ ended'),
-};
+function statusOf(state: State): Line {
+  const { cursor, isPlaying, shown, now } = state;
+  const activity = shownActivity(state);
+  if (cursor === null) return activity ? drawActivity(activity, now) : [];
+  return [
+    styled('warningBadge', ` ${isPlaying ? 'PLAYING' : 'REPLAY'} ${cursor + 1}/${shown?.session.requests.length} `),
+  ];
+}
 
 export function headerLine(state: State, width: number, hasTabs: boolean): Line {
-  const { shown, activity, isDemo } = state;
+  const { shown, isDemo } = state;
+  const flag = isDemo ? 'DEMO' : undefined;
+  if (state.view === 'sessions') {
+    const { board } = boardOf(state);
+    return drawBoardHeader(board, flag, width);
+  }
   const isViewNamed = !hasTabs && state.view !== 'context';
+  const bill = shownBill(state);
   const facts = {
     project: isViewNamed ? viewOf(state).title : projectName(shown?.session.cwd ?? null),
     title: shown?.session.title ?? '',
     harness: shown?.harness.name ?? '',
     model: viewedContext(state)?.model?.name ?? '',
-    status:
-      state.cursor === null
-        ? activity
-          ? ACTIVITY[activity]
-          : undefined
-        : styled(
-            'warningBadge',
-            ` ${state.isPlaying ? 'PLAYING' : 'REPLAY'} ${state.cursor + 1}/${shown?.session.requests.length} `,
-          ),
-    flag: isDemo ? 'DEMO' : shown?.session.parentId ? 'SUBAGENT' : undefined,
+    cost: bill && knownCost(bill) !== null ? billCell(bill) : undefined,
+    status: statusOf(state),
+    flag: flag ?? (shown?.session.parentId ? 'SUBAGENT' : undefined),
   };
   return drawHeader(facts, width);
 }
@@ -61,10 +66,15 @@ export function tabsLine(state: State, width: number): Line {
 }
 
 /** What the user should know about the session's file or its neighbours. */
-export function noticeLines({ fault, otherSessions, shown }: State, width: number): Line[] {
+export function noticeLines(state: State, width: number): Line[] {
+  const { fault, otherSessions, shown, view } = state;
+  if (view === 'sessions') return [];
+  const waiting = watchedIn(state).filter(({ activity, isOnScreen }) => !isOnScreen && activity?.state === 'waiting');
   if (fault) return wrap(`! ${fault}`, width, shown ? 1 : 4).map((text) => [styled('danger', text)]);
   const others = otherSessions === 1 ? 'Another session is' : `${otherSessions} other sessions are`;
   const notice = joinFitting(width, [
+    waiting.length > 0 &&
+      !state.isDemo && [styled('dangerBadge', ' NEEDS YOU '), ` ${waiting.map(({ name }) => name).join(', ')}`],
     otherSessions > 0 && [
       styled('warning', `${others} ${width < 50 ? 'here' : 'running here'}: `),
       styled('accent', 'n'),

@@ -38,7 +38,7 @@ const EVERYWHERE: Binding[] = [
   {
     keys: ['escape', 'f'],
     label: 'esc',
-    help: 'Back to the session that this one was opened from',
+    help: 'Back to where this session was opened from',
     hint: 'back',
     when: (state) => state.canGoBack,
     run: (_state, { commands }) => commands.goBack(),

@@ -1,4 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
+import { keepAccountFigures } from '../live/account-feed.ts';
+import { keepBoard } from '../live/board-feed.ts';
 import { keepBaselines } from '../live/config-baselines.ts';
 import { Navigator, type Start } from '../live/navigator.ts';
 import { runPlayer } from '../live/player.ts';
@@ -50,6 +52,8 @@ export async function runLiveView(invocation: Invocation, look: Look, signals: S
   const stopViewFeeds = runViewFeeds(store, invocation);
   const stopPlayer = runPlayer(store);
   const stopBaselines = keepBaselines(store, invocation);
+  const stopBoard = keepBoard(store, invocation);
+  const stopAccountFigures = keepAccountFigures(store, invocation);
   const app = mount({
     store,
     draw: (state, size) => screenLines(state, size, invocation).map((line) => paint(line, look)),
@@ -70,6 +74,8 @@ export async function runLiveView(invocation: Invocation, look: Look, signals: S
     app.unmount();
     stopViewFeeds();
     stopBaselines();
+    stopBoard();
+    stopAccountFigures();
     stopPlayer();
     navigator.stop();
   }

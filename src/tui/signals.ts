@@ -1,7 +1,11 @@
-import { Alerts } from '../live/alerts.ts';
+import { join } from 'node:path';
+import { isRunningState } from '../analysis/activity.ts';
+import { Alerts, watchedIn } from '../live/alerts.ts';
 import { liveOverview } from '../live/selectors.ts';
 import type { State, Store } from '../live/store.ts';
+import { claimsIn } from '../platform/claims.ts';
 import type { Environment } from '../platform/environment.ts';
+import { cacheFolder } from '../platform/environment.ts';
 import { BELL, notificationCode, RESTORE_TITLE, SAVE_TITLE, titleCode } from '../platform/terminal-codes.ts';
 import { briefCacheState } from '../render/panels/cache-line.ts';
 import { projectName } from '../render/panels/header.ts';
@@ -14,7 +18,7 @@ export interface Signals {
   title: boolean;
 }
 
-function titleOf(state: State): string {
+function ownTitle(state: State): string {
   const overview = liveOverview(state);
   if (!overview) return 'ctxtop';
   const { context, cache, now } = overview;
@@ -26,18 +30,28 @@ function titleOf(state: State): string {
   });
 }
 
+function titleOf(state: State): string {
+  const activities = state.isDemo ? [] : watchedIn(state).map(({ activity }) => activity);
+  const waiting = activities.filter((activity) => activity?.state === 'waiting').length;
+  const rest =
+    state.view === 'sessions' && !state.isDemo
+      ? `ctxtop: ${activities.filter(isRunningState).length} running`
+      : ownTitle(state);
+  return waiting ? `${waiting} ${waiting === 1 ? 'needs' : 'need'} you · ${rest}` : rest;
+}
+
 /** Reaches a user who is looking at another pane: by title, bell and notification. Returns the way to stop. */
-export function startSignals(store: Store, signals: Signals, { variables }: Environment): () => void {
-  const alerts = new Alerts();
+export function startSignals(store: Store, signals: Signals, environment: Environment): () => void {
+  const [alerts, claim] = [new Alerts(Date.now()), claimsIn(join(cacheFolder(environment), 'alerts'))];
   let title = '';
   const signal = (state: State) => {
-    const alert = alerts.next(state);
+    const due = signals.bell || signals.notify ? alerts.next(state).filter(({ id }) => claim(id)) : [];
     const earlier = title;
     title = signals.title ? titleOf(state) : '';
     const codes = [
       title !== earlier && (earlier ? '' : SAVE_TITLE) + titleCode(title),
-      alert && signals.notify && notificationCode(alert, variables),
-      alert && signals.bell && BELL,
+      ...due.map(({ message }) => signals.notify && notificationCode(message, environment.variables)),
+      due.length > 0 && signals.bell && BELL,
     ].filter(Boolean);
     if (codes.length) process.stdout.write(codes.join(''));
   };

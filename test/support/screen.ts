@@ -1,6 +1,6 @@
 import { summariseSubagent } from '../../src/analysis/subagent.ts';
+import { demoBoard } from '../../src/demo/board.ts';
 import { demoConfig } from '../../src/demo/config.ts';
-import { demoSessions } from '../../src/demo/sessions.ts';
 import { SessionMonitor } from '../../src/live/session-monitor.ts';
 import { createAppStore } from '../../src/live/store.ts';
 import { lineText } from '../../src/render/primitives/line.ts';
@@ -40,12 +40,13 @@ export function screenOf(log, { width = 120, height = 40, path = scratchFile(log
 
 /** Gives the views that have feeds of their own something to show. */
 export function withEveryView(screen) {
-  const { shown, now } = screen.store.getState();
+  const { shown } = screen.store.getState();
   const resolved = demoConfig();
   const subagents = [{ ...summariseSubagent(shown.session, new Session(), shown.context.inputs), key: '' }];
   screen.store.setState({
     config: { resolved, preferences: () => ({}), changes: [], cwd: '/demo/shop' },
-    sessions: demoSessions(now),
+    board: demoBoard().board,
+    relatedCalls: [],
     subagents,
   });
   return screen;

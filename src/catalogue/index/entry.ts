@@ -1,5 +1,6 @@
 import type { OpeningSizes, Sizes } from '../../analysis/gauge.ts';
 import type { ContentEvent } from '../../session/events.ts';
+import type { LimitReading } from '../../session/limit-readings.ts';
 import type { Identity, LogState, Standing } from '../../session/log-state.ts';
 import type { LoggedRequest, WindowEvidence } from '../../session/request.ts';
 import type { Calls } from './calls.ts';
@@ -24,6 +25,7 @@ export interface IndexEntry {
   startedAt: number;
   lastActive: number;
   calls: Calls;
+  limitReadings: readonly LimitReading[];
   /** For each stretch that the calls were sent in. */
   windows: WindowEvidence[];
   /** These take items, so they are worked out only once something asks for them. */

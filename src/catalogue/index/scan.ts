@@ -109,6 +109,7 @@ class Scan {
           state.lastContentAt ||
           stamp.modifiedAt,
         calls: { rows: all, models },
+        limitReadings: state.limitReadings,
         windows,
         sizes: null,
         opening: earlier?.opening ?? null,

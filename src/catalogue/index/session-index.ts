@@ -1,8 +1,9 @@
+import type { SessionRef } from '../../harnesses/harness.ts';
 import { cacheFolder, type Environment } from '../../platform/environment.ts';
 import type { Listed, Listing } from '../listing.ts';
 import type { IndexEntry } from './entry.ts';
 import { IndexFolder } from './index-folder.ts';
-import { isCurrent, type Need } from './refresh.ts';
+import { isCurrent, type Need, refreshIfReadable } from './refresh.ts';
 import { runScans } from './scan-pool.ts';
 
 export interface UpdateOptions {
@@ -23,7 +24,7 @@ export class SessionIndex {
   }
 
   /** As of the last update. */
-  get({ key }: Listed): IndexEntry | undefined {
+  get({ key }: SessionRef): IndexEntry | undefined {
     return this.#entries.get(key);
   }
 
@@ -60,11 +61,24 @@ export class SessionIndex {
     );
   }
 
+  /** One session's entry, brought up to date on this thread. Undefined if it cannot be read. */
+  refreshNow(session: SessionRef): IndexEntry | undefined {
+    const stamp = session.harness.sourceOf(session.key).stamp();
+    if (!stamp || this.#faults.get(session.key) === stamp.token) return undefined;
+    const known = this.get(session) ?? this.#folder.loadEntry(session);
+    const entry =
+      known && isCurrent(known, session, stamp, 'calls')
+        ? known
+        : refreshIfReadable(this.#folder, session, 'calls')?.entry;
+    this.#take({ key: session.key, stamp }, entry ?? null);
+    return entry;
+  }
+
   sweep({ harnesses, sessions }: Listing): void {
     this.#folder.sweep(harnesses, sessions);
   }
 
-  #take({ key, stamp }: Listed, entry: IndexEntry | null): void {
+  #take({ key, stamp }: Pick<Listed, 'key' | 'stamp'>, entry: IndexEntry | null): void {
     this.#entries.delete(key);
     this.#faults.delete(key);
     if (entry) this.#entries.set(key, entry);

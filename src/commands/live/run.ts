@@ -20,6 +20,11 @@ export async function live(name: string | undefined, options: CommonOptions): Pr
   await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), { pinned });
 }
 
+export async function board(options: CommonOptions): Promise<void> {
+  const invocation = await prepare(options);
+  await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), { view: 'sessions' });
+}
+
 export async function demo(options: CommonOptions & { at?: number }): Promise<void> {
   if (options.json) throw new Failure('the demo has no --json', 2);
   if (!process.stdout.isTTY || !process.stdin.isTTY) throw new Failure('the demo needs a terminal');

@@ -8,10 +8,12 @@ import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import type { PricedOption } from '../../analysis/cost/options.ts';
 import { deadWeightOf } from '../../analysis/dead-weight.ts';
 import type { Overview } from '../../analysis/overview.ts';
+import type { Limit } from '../../analysis/plan-limits.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { RelatedFiles } from '../../reading/related-files.ts';
 import { NO_RELATED_FILES } from '../../reading/related-files.ts';
+import { limitsJson } from '../shared/limits-json.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
 const isoTime = (time: number) => new Date(time).toISOString();
@@ -35,6 +37,7 @@ export function reportJson(
   { session, harness, source, skippedLines }: LoadedSession,
   { context, cache, options, advice }: Overview,
   { subagents, missingSubagents, sideCalls }: RelatedFiles = NO_RELATED_FILES,
+  limits: readonly Limit[] = [],
 ) {
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
   const bill = billFor([...callsOf(context.requests), ...sideCalls], context.inputs);
@@ -95,6 +98,7 @@ export function reportJson(
         lastChange: change && { time: isoTime(change.time), reason: change.reason },
       })),
     },
+    limits: limitsJson(limits),
     requests: context.requests.map((request) => ({
       id: request.id,
       time: isoTime(request.sentAt),

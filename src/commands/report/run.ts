@@ -2,9 +2,10 @@ import type { AnalysisInputs } from '../../analysis/context.ts';
 import { describeContext } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { overviewAt } from '../../analysis/overview.ts';
+import { limitsAt } from '../../analysis/plan-limits.ts';
+import { limitReadingsFor } from '../../catalogue/limit-readings.ts';
 import { startupFilesOf } from '../../catalogue/session-config.ts';
 import { Failure } from '../../platform/failure.ts';
-import { runningSessions } from '../../reading/invocation.ts';
 import { hasUnrecordedMemory, inputsFor, type LoadedSession } from '../../reading/loaded-session.ts';
 import { foldPresent } from '../../reading/present-fold.ts';
 import { readRelatedFiles } from '../../reading/related-files.ts';
@@ -43,11 +44,16 @@ export async function report(name: string | undefined, options: ReportOptions): 
       : new Transcript(source, invocation.harnesses).readWhole();
   const inputs = inputsFor(loaded, invocation);
   if (hasUnrecordedMemory(loaded, inputs)) inputs.startupFiles = startupFilesOf(loaded, invocation.environment);
-  const overview = review(loaded, inputs, options, () =>
-    runningSessions({ ...invocation, harnesses: [loaded.harness] }).has(loaded.session.id),
+  const overview = review(
+    loaded,
+    inputs,
+    options,
+    () => loaded.harness.running?.(invocation.environment)?.some(([id]) => id === loaded.session.id) ?? false,
   );
   const related = readRelatedFiles(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
-  if (options.json) return printJson(reportJson(loaded, overview, related));
+  const readings = options.at === undefined ? limitReadingsFor(loaded, inputs.policy, invocation.environment) : [];
+  const limits = limitsAt(readings, overview.now);
+  if (options.json) return printJson(reportJson(loaded, overview, related, limits));
 
-  printLines(reportLines(loaded, overview, related, pageWidth(), !invocation.look.hasColor), invocation.look);
+  printLines(reportLines(loaded, overview, related, limits, pageWidth(), !invocation.look.hasColor), invocation.look);
 }

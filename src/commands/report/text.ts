@@ -4,6 +4,7 @@ import { billFor, callsOf } from '../../analysis/cost/bill.ts';
 import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
 import { PRICE_NOTES, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
 import type { Overview } from '../../analysis/overview.ts';
+import type { Limit } from '../../analysis/plan-limits.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { RelatedFiles } from '../../reading/related-files.ts';
 import { drawCacheLine } from '../../render/panels/cache-line.ts';
@@ -14,6 +15,7 @@ import { drawHeader, projectName } from '../../render/panels/header.ts';
 import { drawHeadline, drawWindowHeading } from '../../render/panels/headline.ts';
 import { drawLargest } from '../../render/panels/largest.ts';
 import { drawLegend, legendHeight } from '../../render/panels/legend.ts';
+import { drawLimitLines } from '../../render/panels/limits.ts';
 import { billCell, unpricedNote } from '../../render/panels/misses.ts';
 import { drawMissingSubagents, subagentBill } from '../../render/panels/subagents.ts';
 import { clip, type Line, muted, wrap, wrapParts } from '../../render/primitives/line.ts';
@@ -56,6 +58,7 @@ export function reportLines(
   loaded: LoadedSession,
   overview: Overview,
   { subagents, missingSubagents, sideCalls }: RelatedFiles,
+  limits: readonly Limit[],
   width: number,
   hasLetters: boolean,
 ): Line[] {
@@ -101,6 +104,7 @@ export function reportLines(
     ...drawWindow(context, width, hasLetters),
     [],
     drawCacheLine(overview, width),
+    ...drawLimitLines('Plan ', limits, overview.now, width),
     ...postMortemLines(overview, subagents, width, hasLetters),
     [],
     ...wrap(notes(loaded, context, priceKind, bill), width).map((text) => [muted(text)]),

@@ -1,20 +1,19 @@
+import { isRunningState } from '../../analysis/activity.ts';
 import { knownCost } from '../../analysis/cost/bill.ts';
-import type { NewestRows } from '../../catalogue/newest-rows.ts';
+import type { FoundRows } from '../../catalogue/find-rows.ts';
 import type { SessionRow } from '../../catalogue/session-rows.ts';
-import type { RunningSessions } from '../../reading/invocation.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
-function sessionJson(
-  { id, harness, key, cwd, title, lastActive, figures }: SessionRow,
-  running: RunningSessions,
-  now: number,
-) {
+function sessionJson(row: SessionRow, now: number) {
+  const { id, harness, key, cwd, project, branch, activity, title, lastActive, figures } = row;
   const bill = figures?.bill();
   return {
     id,
     harness: harness.id,
     path: key,
     cwd,
+    project,
+    branch,
     title: title(),
     lastActive: new Date(lastActive).toISOString(),
     tokens: figures?.tokens ?? 0,
@@ -25,14 +24,16 @@ function sessionJson(
     sealed: !figures,
     zone: figures?.zone ?? null,
     cache: figures?.cacheAt(now).state ?? 'unknown',
-    running: running.has(id),
+    running: isRunningState(activity),
+    state: activity && activity.state !== 'open' ? activity.state : null,
+    waitingFor: activity?.waitingFor || null,
     costUsd: bill ? roundUsd(knownCost(bill)) : null,
   };
 }
 
 /** The documented shape of `sessions --json`. */
-export const sessionsJson = ({ rows, unreadable }: NewestRows, running: RunningSessions, now: number) => ({
+export const sessionsJson = ({ rows, unreadable }: FoundRows, now: number) => ({
   schemaVersion: 1,
-  sessions: rows.map((row) => sessionJson(row, running, now)),
+  sessions: rows.map((row) => sessionJson(row, now)),
   unreadableFiles: unreadable,
 });

@@ -1,6 +1,6 @@
+import type { RowQuery } from '../../catalogue/find-rows.ts';
+import { findRows } from '../../catalogue/find-rows.ts';
 import { storesOf } from '../../catalogue/listing.ts';
-import { newestRows } from '../../catalogue/newest-rows.ts';
-import { runningSessions } from '../../reading/invocation.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printJson, printLines } from '../shared/output.ts';
 import { progressBar } from '../shared/progress.ts';
@@ -9,6 +9,8 @@ import { sessionsLines } from './text.ts';
 
 export interface SessionsOptions extends CommonOptions {
   here?: boolean;
+  running?: boolean;
+  sort?: RowQuery['order'];
   limit?: number;
 }
 
@@ -17,17 +19,13 @@ const ROWS_ON_A_TERMINAL = 30;
 export async function sessions(options: SessionsOptions): Promise<void> {
   const invocation = await prepare(options);
   const limit = options.limit ?? (process.stdout.isTTY && !options.json ? ROWS_ON_A_TERMINAL : Infinity);
-  const isHereOnly = options.here ?? false;
-  const found = await newestRows(
-    invocation,
-    { limit, isHereOnly, needsCosts: options.json ?? false },
-    { onProgress: progressBar(invocation.look) },
-  );
-  const [running, now] = [runningSessions(invocation), Date.now()];
-  if (options.json) printJson(sessionsJson(found, running, now));
-  else
-    printLines(
-      sessionsLines({ ...found, running, now, isHereOnly, stores: storesOf(invocation) }, pageWidth()),
-      invocation.look,
-    );
+  const query = {
+    limit,
+    order: options.sort ?? 'active',
+    isHereOnly: options.here ?? false,
+    isRunningOnly: options.running ?? false,
+  };
+  const found = await findRows(invocation, query, { onProgress: progressBar(invocation.look) });
+  if (options.json) printJson(sessionsJson(found, Date.now()));
+  else printLines(sessionsLines(found, query, storesOf(invocation), Date.now(), pageWidth()), invocation.look);
 }

@@ -1,7 +1,9 @@
 import { type Situation, verdictsOn } from '../../analysis/advice/rules.ts';
+import type { Limit } from '../../analysis/plan-limits.ts';
+import { limitsJson } from '../shared/limits-json.ts';
 
 /** The documented shape of `statusline --json`. */
-export function statusJson(situation: Situation) {
+export function statusJson(situation: Situation, limits: readonly Limit[]) {
   const { context, cache } = situation;
   return {
     schemaVersion: 1,
@@ -11,6 +13,7 @@ export function statusJson(situation: Situation) {
     window: context.window,
     zone: context.zone,
     cache: { state: cache.state, expiresAt: cache.expiresAt === null ? null : new Date(cache.expiresAt).toISOString() },
+    limits: limitsJson(limits),
     advice: verdictsOn(situation).map(({ id }) => id),
   };
 }

@@ -1,5 +1,8 @@
 import { fstatSync, readFileSync, writeSync } from 'node:fs';
+import { limitsAt } from '../../analysis/plan-limits.ts';
 import { situationOf } from '../../catalogue/status.ts';
+import { environmentOf } from '../../harnesses/accounts.ts';
+import { saveLimitReading } from '../../harnesses/claude-code/plan-limits.ts';
 import { readStatusInput } from '../../harnesses/claude-code/status-input.ts';
 import { currentEnvironment } from '../../platform/environment.ts';
 import { Failure, reasonOf } from '../../platform/failure.ts';
@@ -27,10 +30,12 @@ async function statusText(options: CommonOptions, look: Look, width: number): Pr
   const now = Date.now();
   const input = readStatusInput(fields, withFolders(environment, file), now);
   const situation = situationOf(input, environment, preferencesFrom(file, options), now);
-  if (options.json) return JSON.stringify(statusJson(situation));
   const { moment, tokens } = situation.context;
+  const account = environmentOf(input.session.harness, withFolders(environment, file), input.session.key);
+  const limits = limitsAt(saveLimitReading(fields, account, moment.latest?.answeredAt ?? now, now), now);
+  if (options.json) return JSON.stringify(statusJson(situation, limits));
   if (!moment.latest && (input.isUnsent || !tokens)) throw new Failure('no request yet');
-  return paint(clip(drawStatusLine(situation, width), width), look);
+  return paint(clip(drawStatusLine(situation, limits, width), width), look);
 }
 
 /** Never fails: the client would show nothing at all. It writes with no stream, which would take longer to load. */

@@ -31,7 +31,16 @@ const NOTHING = {};
 const SOME_NOTE = { type: 'note', sessionId: '' };
 /** A row that has one of these where it would be overlooked is declined. */
 const NOT_AT_ENDS = ['subtype', 'isDisplayOnly', 'requestId', 'requestRef', 'requestedModel', 'promptCacheRequested'];
-const NOT_BY_MESSAGE = ['subtype', 'isDisplayOnly', 'isSidechain', 'agentId', 'effort', 'timestamp', 'forkedFrom'];
+const NOT_BY_MESSAGE = [
+  'subtype',
+  'isDisplayOnly',
+  'isSidechain',
+  'agentId',
+  'effort',
+  'timestamp',
+  'forkedFrom',
+  'gitBranch',
+];
 /** The fields that follow a second bulky value are never longer. */
 const TAIL_BYTES = 900;
 
@@ -70,7 +79,7 @@ class Ends {
 
 /** Field by field, so that all rows have one shape. */
 function rowOf(row: Row): OpenRow {
-  const { type, isSidechain, agentId, sessionId, cwd, version, effort, message, attachment, rendered } = row;
+  const { type, isSidechain, agentId, sessionId, cwd, version, gitBranch, effort, message, attachment, rendered } = row;
   const { uuid, parentUuid, timestamp, requestId, requestRef, requestedModel, promptCacheRequested, forkedFrom } = row;
   return {
     type,
@@ -79,6 +88,7 @@ function rowOf(row: Row): OpenRow {
     sessionId,
     cwd,
     version,
+    gitBranch,
     effort,
     message,
     attachment,

@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path';
 import type { ClientCache } from '../../analysis/policy.ts';
 import { cacheFolder, type Environment } from '../../platform/environment.ts';
-import { namesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
-import { removeCacheFile, writeCacheFile } from '../../platform/own-cache.ts';
+import { readFieldsIfAny } from '../../platform/files.ts';
+import { removeOlderThan, writeCacheFile } from '../../platform/own-cache.ts';
 import { countOf, type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { contextTokensOf } from './usage.ts';
@@ -66,8 +66,6 @@ export function saveReport(environment: Environment, sessionId: string, report: 
   const path = reportPath(folder, sessionId);
   const saved = loadReport(path);
   if (JSON.stringify(saved) === JSON.stringify(report)) return;
-  for (const other of saved ? [] : namesIn(folder).map((name) => join(folder, name))) {
-    if ((statIfAny(other)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) removeCacheFile(other);
-  }
+  if (!saved) removeOlderThan(folder, KEPT_MS);
   writeCacheFile(path, JSON.stringify(report));
 }

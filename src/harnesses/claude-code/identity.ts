@@ -14,6 +14,7 @@ const TITLE_ORDER = ['command', 'prompt', ...TITLE_KEYS.keys()];
 export interface IdentityState {
   id: string;
   hasFolder: boolean;
+  branch: string;
   titleRank: number;
 }
 
@@ -25,7 +26,7 @@ export class IdentityTracker {
 
   constructor(emit: Emit, saved?: IdentityState) {
     this.#emit = emit;
-    this.state = saved ?? { id: '', hasFolder: false, titleRank: -1 };
+    this.state = saved ?? { id: '', hasFolder: false, branch: '', titleRank: -1 };
   }
 
   sawRow(row: Row): void {
@@ -35,6 +36,12 @@ export class IdentityTracker {
       this.state.id = id;
       const parentId = row.isSidechain ? toLabel(textOf(row.sessionId)) : undefined;
       this.#emit({ type: 'identity', id: toLabel(id), parentId });
+    }
+    // Only a reply's own fields are all read by a scan.
+    const branch = row.type === 'assistant' && textOf(row.gitBranch);
+    if (branch && branch !== this.state.branch) {
+      this.state.branch = branch;
+      this.#emit({ type: 'identity', branch: branch === 'HEAD' ? '' : toLabel(branch) });
     }
     // Later rows follow the shell's `cd`.
     if (!this.state.hasFolder && textOf(row.cwd)) {

@@ -5,8 +5,10 @@ import { createAbridger } from './abridge.ts';
 import { claudeCodeConfig } from './config/index.ts';
 import { findById, list, stores, survey } from './discovery.ts';
 import { ClaudeCodeItemiser } from './itemiser.ts';
+import { registryFolder } from './paths.ts';
+import { limitsHint, loadLimitReadings } from './plan-limits.ts';
 import { CACHE_RULE, policies } from './policy.ts';
-import { readRegistry } from './running-sessions.ts';
+import { running } from './running-sessions.ts';
 import { ClaudeCodeScanner } from './scanner.ts';
 import { sideCallsOf, subagentsOf } from './subagent-files.ts';
 
@@ -33,6 +35,7 @@ export const claudeCode: Harness = {
   list,
   subagentsOf,
   sideCallsOf,
-  running: (environment) =>
-    readRegistry(environment).flatMap(({ sessionId, process }) => (process === 'ended' ? [] : [[sessionId, process]])),
+  running,
+  registryOf: registryFolder,
+  limits: { saved: loadLimitReadings, hint: limitsHint },
 };

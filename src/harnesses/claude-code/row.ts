@@ -10,6 +10,7 @@ export type Row = {
     | 'sessionId'
     | 'cwd'
     | 'version'
+    | 'gitBranch'
     | 'timestamp'
     | 'message'
     | 'requestId'

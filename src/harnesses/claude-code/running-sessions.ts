@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
-import { namesIn, readFieldsIfAny } from '../../platform/files.ts';
+import { namesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
 import { isRunning } from '../../platform/processes.ts';
 import { textOf } from '../../text/json-values.ts';
+import { toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { ClientProcess } from '../harness.ts';
 import { registryFolder } from './paths.ts';
 
@@ -14,6 +15,12 @@ export interface Registration {
 
 /** The folder also holds secret `.key` files, which must never be opened. */
 const ENTRY_NAME = /^\d+\.json$/;
+
+const STATES = new Map<unknown, ClientProcess['state']>([
+  ['busy', 'working'],
+  ['waiting', 'waiting'],
+  ['idle', 'idle'],
+]);
 
 /** The client's list of its running sessions. A client that was killed leaves its entry behind. */
 export function readRegistry(environment: Environment): Registration[] {
@@ -28,7 +35,11 @@ export function readRegistry(environment: Environment): Registration[] {
       const process = {
         key: String(pid),
         startedAt: Number(entry.startedAt) || 0,
-        isBusy: entry.status === 'busy',
+        state: STATES.get(entry.status),
+        since: Number(entry.statusUpdatedAt) || undefined,
+        waitingFor: entry.status === 'waiting' ? toLabel(textOf(entry.waitingFor), 60) : '',
+        isInDialog: entry.waitingFor === 'dialog open',
+        cwd: withoutControls(textOf(entry.cwd)),
         isBackground: entry.kind === 'bg' || textOf(entry.entrypoint).startsWith('sdk'),
       };
       return [
@@ -36,3 +47,8 @@ export function readRegistry(environment: Environment): Registration[] {
       ];
     });
 }
+
+export const running = (environment: Environment): [string, ClientProcess][] | null =>
+  statIfAny(registryFolder(environment))
+    ? readRegistry(environment).flatMap(({ sessionId, process }) => (process === 'ended' ? [] : [[sessionId, process]]))
+    : null;

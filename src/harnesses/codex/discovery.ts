@@ -81,7 +81,8 @@ export function survey(environment: Environment, census: FileCensus): Survey {
     // Past the newest few here, only those that were already seen or are running can matter.
     const isWorthReading = process !== null || heads.has(file.key) || candidates.length < ENOUGH_CANDIDATES;
     const head = isWorthReading ? headOf(file.key) : undefined;
-    const distance = head && !head.parentId ? (process ? all : searched).get(head.cwd) : undefined;
+    const distance =
+      head && !head.parentId ? (process ? (all.get(head.cwd) ?? Infinity) : searched.get(head.cwd)) : undefined;
     if (distance !== undefined)
       candidates.push({
         ...file,
@@ -112,3 +113,12 @@ export function subagentsOf({ id, key: path }: SessionPlace): SubagentKey[] {
   }
   return [...family].slice(1).map(([own, key]) => ({ id: own, key }));
 }
+
+/** Each of the sessions that run at one time has its own share of an account's readings. */
+const READ_FOR_LIMITS = 4;
+
+export const latestRollouts = (account: Environment, census: FileCensus): string[] =>
+  census
+    .newestUnder(join(codexHome(account), 'sessions'), isRollout, 3)
+    .slice(0, READ_FOR_LIMITS)
+    .map(({ path }) => path);

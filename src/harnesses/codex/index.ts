@@ -4,9 +4,9 @@ import { toLabel } from '../../text/plain-text.ts';
 import type { Harness } from '../harness.ts';
 import { abridge } from './abridge.ts';
 import { codexConfig } from './config/index.ts';
-import { findById, list, stores, subagentsOf, survey } from './discovery.ts';
+import { findById, latestRollouts, list, stores, subagentsOf, survey } from './discovery.ts';
 import { CodexItemiser } from './itemiser.ts';
-import { running } from './locks.ts';
+import { locksFolder, running } from './locks.ts';
 import { rolloutSource, threadIdOf } from './paths.ts';
 import { CACHE_RULE, policies } from './policy.ts';
 import { CodexScanner } from './scanner.ts';
@@ -32,4 +32,6 @@ export const codex: Harness = {
   list,
   subagentsOf,
   running,
+  registryOf: locksFolder,
+  limits: { recordedIn: latestRollouts },
 };

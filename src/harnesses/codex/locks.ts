@@ -12,8 +12,9 @@ const TRUSTED_MS = 30 * 60_000;
 export const locksFolder = (environment: Environment): string => join(codexHome(environment), 'thread-writer-locks');
 
 /** Current clients hold a lock file for each open thread. Closing the terminal leaves the file behind. */
-export function running(environment: Environment): [string, ClientProcess][] {
+export function running(environment: Environment): [string, ClientProcess][] | null {
   const folder = locksFolder(environment);
+  if (!statIfAny(folder)) return null;
   const names = namesIn(folder).filter((name) => /^[\w-]+\.lock$/.test(name));
   const held =
     names.length && process.platform === 'linux' ? orElse(() => readFileSync('/proc/locks', 'latin1'), null) : null;

@@ -4,13 +4,14 @@ import type { ContentEvent, Emit, Setup } from '../../session/events.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
 import type { Source } from '../../sources/source.ts';
 import { digestOf } from '../../text/digest.ts';
-import { countOf, type Fields, fieldsOf, listOf, textOf, timeOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, isFields, listOf, textOf, timeOf } from '../../text/json-values.ts';
 import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
 import { configKindsIn, isFromModel, messagePartsOf } from './item-parts.ts';
 import type { LineageState } from './lineage.ts';
 import { Lineage } from './lineage.ts';
+import { limitReadingIn } from './plan-limits.ts';
 import type { Known } from './responses.ts';
 import { type ResponseState, Responses } from './responses.ts';
 import { parentOf, spawnedIn, subagentTitle } from './thread.ts';
@@ -112,7 +113,13 @@ export class CodexScanner implements Scanner {
     lineage.sawMeta(meta, state.hasRequests);
     if (isFirst) {
       const cwd = withoutControls(textOf(meta.cwd)) || undefined;
-      this.#emit({ type: 'identity', id: lineage.state.threadId, cwd, parentId: parentOf(meta) });
+      this.#emit({
+        type: 'identity',
+        id: lineage.state.threadId,
+        cwd,
+        parentId: parentOf(meta),
+        branch: toLabel(textOf(fieldsOf(meta.git).branch)),
+      });
       if (subagentTitle(meta)) this.#setTitle(subagentTitle(meta));
       this.#emit(this.#content(record, true));
     }
@@ -149,6 +156,8 @@ export class CodexScanner implements Scanner {
     if (recordedWindow && recordedWindow !== state.setup.recordedWindow) this.#change({ recordedWindow });
     const spawned = isOwn && !this.#lineage.isInForeignBase && spawnedIn(event);
     if (spawned) this.#emit({ type: 'subagent', id: spawned, time: state.time });
+    const reading = isFields(event.rate_limits) && isOwn && limitReadingIn(event.rate_limits, state.time);
+    if (reading) this.#emit({ type: 'limits', reading });
     if (event.type === 'token_count' && event.info) {
       const [total, usage] = [countOf(fieldsOf(info.total_token_usage).total_tokens), fieldsOf(info.last_token_usage)];
       // Events repeat, and current clients have already given the same figures in a record of their own.
@@ -159,8 +168,10 @@ export class CodexScanner implements Scanner {
       state.turnId = textOf(event.turn_id) || state.turnId;
       this.#responses.flush();
       this.#responses.input(null, state.time);
+      this.#emit({ type: 'turn', turn: { isUnderWay: true, since: state.time } });
     } else if (event.type === 'task_complete' || event.type === 'turn_aborted') {
       this.#responses.flush();
+      this.#emit({ type: 'turn', turn: { isUnderWay: false, since: state.time } });
       if (event.type === 'turn_aborted') this.#emit({ type: 'interruption' });
     } else if (event.type === 'thread_settings_applied') {
       const settings = fieldsOf(event.thread_settings);

@@ -4,7 +4,7 @@ import type { ContextOverview } from '../../analysis/context.ts';
 import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
 import { priceKindOf } from '../../analysis/cost/prices-in-force.ts';
 import type { Overview } from '../../analysis/overview.ts';
-import { formatCountdown, formatDollars, formatDuration, formatShare } from '../../text/format.ts';
+import { formatCountdown, formatDollars, formatDuration, formatMinutes, formatShare } from '../../text/format.ts';
 import { firstFitting, joinFitting, type Line, muted, strong, styled } from '../primitives/line.ts';
 import type { Role } from '../primitives/theme.ts';
 
@@ -24,17 +24,29 @@ function timeLeft({ state, expiresAt, ttlSeconds }: CacheClock, now: number): st
 
 const markOf = (state: CacheState) => (isWarmState(state) ? '●' : '○');
 
-/** For a status line, a title or a column. */
-export function briefCacheState(cache: CacheClock, now: number, isTight = false): Line {
+const marked = (state: CacheState, words: string) => styled(STATE_ROLES[state], `${markOf(state)} ${words}`);
+
+/** For a status line or a title. */
+export function briefCacheState(cache: CacheClock, now: number): Line {
   const { state, missRisk, expiresAt } = cache;
-  const risk = isTight ? (state === 'warm' ? state : 'risky') : `${missRisk} miss risk`;
-  const words = missRisk ? risk : expiresAt !== null && state !== 'cold' ? timeLeft(cache, now) : state;
-  return [styled(STATE_ROLES[state], `${markOf(state)} ${words}`)];
+  return [
+    marked(
+      state,
+      missRisk ? `${missRisk} miss risk` : expiresAt !== null && state !== 'cold' ? timeLeft(cache, now) : state,
+    ),
+  ];
+}
+
+/** For a column, which counts minutes only. */
+export function tightCacheState({ state, missRisk, expiresAt, ttlSeconds }: CacheClock, now: number): Line {
+  const left =
+    expiresAt === null || state === 'cold' ? state : formatMinutes(Math.min(expiresAt - now, (ttlSeconds ?? 0) * 1000));
+  return state === 'unknown' ? [] : [marked(state, missRisk && state === 'expiring' ? 'risky' : left)];
 }
 
 function cacheState(cache: CacheStatus, now: number): Line {
   const { state, ttlSeconds, expiresAt, missRisk, idleMs, invalidation } = cache;
-  const said = (words: string) => styled(STATE_ROLES[state], `${markOf(state)} ${words}`);
+  const said = (words: string) => marked(state, words);
   if (invalidation) return [said('cold'), muted(`: ${invalidation}`)];
   if (missRisk)
     return [said(`${missRisk} miss risk`), muted(idleMs < 60_000 ? '' : ` after ${formatDuration(idleMs)} idle`)];

@@ -1,27 +1,21 @@
 import type { RowFigures, SessionRow } from '../../catalogue/session-rows.ts';
 import { resolveModel } from '../../models/resolve.ts';
-import type { RunningSessions } from '../../reading/invocation.ts';
-import { formatDuration, formatSize } from '../../text/format.ts';
+import { formatMinutes, formatSize } from '../../text/format.ts';
 import type { Line } from '../primitives/line.ts';
 import { muted, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
 import { takeColumns } from '../primitives/text-width.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
-import { briefCacheState } from './cache-line.ts';
+import { activityMark } from './activity.ts';
+import { tightCacheState } from './cache-line.ts';
 import { projectName } from './header.ts';
+import { billCell } from './misses.ts';
 import { fillBar } from './status-line.ts';
 
 /** Version 7 UUIDs open with their time, so eight characters would not tell two of one minute apart. */
 const shortId = (id: string) => id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : 8);
 
-export function sessionColumns(
-  running: RunningSessions,
-  now: number,
-  hasIds: boolean,
-  width: number,
-): Column<SessionRow>[] {
-  const mark = ({ id }: SessionRow) =>
-    running.has(id) ? styled(running.get(id)?.isBusy ? 'warning' : 'good', '● ') : '  ';
+export function sessionColumns(now: number, hasIds: boolean, width: number, isByCost = false): Column<SessionRow>[] {
   const isNarrow = width < (hasIds ? 78 : 62);
   const ofFigures = (cell: (figures: RowFigures) => Line) => (row: SessionRow) =>
     row.figures ? cell(row.figures) : [];
@@ -31,12 +25,13 @@ export function sessionColumns(
       title: 'Project',
       least: isNarrow ? 19 : 11,
       cell: (row) => [
-        mark(row),
-        strong(isNarrow ? takeColumns(projectName(row.cwd), 8) : projectName(row.cwd)),
+        ...(hasIds ? [activityMark(row.activity), ' '] : []),
+        strong(isNarrow ? takeColumns(projectName(row.project), 8) : projectName(row.project)),
         isNarrow ? ` ${row.title()}` : '',
       ],
     },
     ...(isNarrow ? [] : [{ title: 'Title', least: 22, cell: (row: SessionRow) => [row.title()] }]),
+    { title: 'Branch', width: 16, rank: 8, cell: (row) => [muted(row.branch ?? '')] },
     { title: 'Agent', width: 6, rank: 7, cell: (row) => [muted(row.harness.name.split(' ')[0] ?? '')] },
     { title: 'Model', width: 13, rank: 6, cell: ofFigures(({ model }) => [model ? resolveModel(model).name : '']) },
     {
@@ -64,9 +59,16 @@ export function sessionColumns(
           ? []
           : clock.state === 'cold'
             ? [muted('○ cold')]
-            : briefCacheState(clock, now, true);
+            : tightCacheState(clock, now);
       }),
     },
-    { title: 'Active', width: 7, isRight: true, rank: 3, cell: (row) => [muted(formatDuration(now - row.lastActive))] },
+    {
+      title: 'Cost',
+      width: 7,
+      isRight: true,
+      rank: isByCost ? 1 : 3.5,
+      cell: ofFigures(({ bill }) => billCell(bill())),
+    },
+    { title: 'Active', width: 7, isRight: true, rank: 3, cell: (row) => [muted(formatMinutes(now - row.lastActive))] },
   ];
 }

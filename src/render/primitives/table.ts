@@ -35,16 +35,10 @@ function fitColumns<Row>(all: readonly Column<Row>[], width: number) {
   }));
 }
 
-/** The one table behind every list. It scrolls to keep the selected row in the middle. */
-export function drawTable<Row>(
-  columns: readonly Column<Row>[],
-  rows: readonly Row[],
-  { width, height }: Size,
-  { selected, sortedBy }: TableOptions = {},
-): Line[] {
-  const gutter = selected === undefined ? '' : ' ';
-  const fitted = fitColumns(columns, width - gutter.length);
-  const drawRow = (cellOf: (column: Column<Row>, width: number) => Line): Line => {
+/** The way to draw one line across the columns that fit. */
+export function lineDrawer<Row>(columns: readonly Column<Row>[], width: number) {
+  const fitted = fitColumns(columns, width);
+  return (cellOf: (column: Column<Row>, width: number) => Line): Line => {
     const line: Span[] = [];
     let gap = 0;
     for (const { column, columnWidth } of fitted) {
@@ -57,12 +51,26 @@ export function drawTable<Row>(
     line.push(spaces(gap - GAP));
     return line;
   };
+}
 
+/** The first row that shows, with the selected one in the middle. */
+export const firstShown = (selected: number, count: number, room: number): number =>
+  clamp(selected - Math.floor(room / 2), 0, Math.max(0, count - room));
+
+/** The one table behind every list. It scrolls to keep the selected row in the middle. */
+export function drawTable<Row>(
+  columns: readonly Column<Row>[],
+  rows: readonly Row[],
+  { width, height }: Size,
+  { selected, sortedBy }: TableOptions = {},
+): Line[] {
+  const gutter = selected === undefined ? '' : ' ';
+  const drawRow = lineDrawer(columns, width - gutter.length);
   const titles = drawRow(({ title }) => [title && title === sortedBy ? styled('accent', `${title}▾`) : muted(title)]);
   const header =
     (height > 2 || height > rows.length) && columns.some(({ title }) => title) ? [[gutter, ...titles]] : [];
   const room = Math.max(0, height - header.length);
-  const first = clamp((selected ?? 0) - Math.floor(room / 2), 0, Math.max(0, rows.length - room));
+  const first = firstShown(selected ?? 0, rows.length, room);
   const body = rows.slice(first, first + room).map((row, index): Line => {
     const line = drawRow((column, columnWidth) => column.cell(row, columnWidth));
     return first + index === selected ? [styled('accent', '▌'), ...restyle('selected', line)] : [gutter, ...line];

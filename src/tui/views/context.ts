@@ -1,7 +1,8 @@
-import { viewedOverview } from '../../live/selectors.ts';
+import { shownLimits, viewedOverview } from '../../live/selectors.ts';
 import type { State } from '../../live/store.ts';
 import { drawContextView } from '../../render/panels/context-view.ts';
 import { legendOrder } from '../../render/panels/legend.ts';
+import { drawLimitsLine } from '../../render/panels/limits.ts';
 import { CATEGORY_NAMES } from '../../render/primitives/theme.ts';
 import { ADVICE_BINDINGS, adviceLines } from '../advice-lines.ts';
 import { changeList } from '../list.ts';
@@ -21,8 +22,12 @@ export const contextView: View = {
     const overview = viewedOverview(state);
     if (!overview) return [];
     const { hasLetters, isZoomed } = state;
+    const limits = shownLimits(state);
     const selected = overview.context.categories.find((category) => category.id === state.selectedCategory)?.id;
-    return drawContextView(overview, size, { hasLetters, isZoomed, selected }, adviceLines(state, size));
+    return drawContextView(overview, size, { hasLetters, isZoomed, selected }, [
+      ...(limits.length && size.height >= 11 ? [drawLimitsLine('Plan ', limits, state.now, size.width)] : []),
+      ...adviceLines(state, size),
+    ]);
   },
   bindings: [
     {
