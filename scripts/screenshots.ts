@@ -19,6 +19,7 @@ const SHOTS: { name: string; size: [number, number]; at?: number; keys?: string;
   { name: 'cache', size: ROOMY, keys: '4' },
   { name: 'config', size: ROOMY, keys: '5' },
   { name: 'board', size: [140, 32], keys: '6' },
+  { name: 'insights', size: [130, 36], keys: '8' },
   { name: 'subagents', size: [116, 18], keys: '7' },
 ];
 

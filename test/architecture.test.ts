@@ -81,7 +81,7 @@ test('React and Ink stay in one file', () => {
 test("only the registry, the demo and the commands made for one client reach into a harness's folder", () => {
   const ownFolder = (path) => /^harnesses\/(?!shared)([\w-]+)\//.exec(path)?.[1];
   const allowed =
-    /^(harnesses\/registry|live\/demo-feed|demo\/(config|board)|commands\/(statusline\/run|hook\/answers|setup\/changes))/;
+    /^(harnesses\/registry|live\/demo-feed|demo\/(config|board|insights)|commands\/(statusline\/run|hook\/answers|setup\/(changes|run)))/;
   expect(breaches(({ from, to }) => ownFolder(to) && ownFolder(from) !== ownFolder(to) && !allowed.test(from))).toEqual(
     [],
   );

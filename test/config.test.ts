@@ -276,3 +276,21 @@ test('config gives no figure for a session whose folder is elsewhere', () => {
   const { status, stderr } = ctxtop(['config', new ClaudeLog({ cwd: '/no/such/shop' }).turn().saveIn(home)], { home });
   expect([status, stderr]).toEqual([1, expect.stringContaining('/no/such/shop, is not on this machine')]);
 });
+
+test('a README among the rules and the same rule twice are findings, and folders have subtotals', () => {
+  const home = scratchFolder();
+  const cwd = join(home, 'shop');
+  const rule = '# Style\nUse tabs, and keep each line short.\n';
+  put(join(home, '.claude/rules/style.md'), rule);
+  put(join(cwd, '.claude/rules/common/style.md'), rule.replaceAll('\n', '\r\n'));
+  put(join(cwd, '.claude/rules/common/README.md'), 'How to install these rules.');
+  const { findings, folders, alwaysLoadedTokens } = ctxtop(['config', '--json'], { home, cwd }).json;
+  expect(findings.map(({ id, path }) => [id, path.slice(cwd.length)]).sort()).toEqual([
+    ['memory-duplicate', '/.claude/rules/common/style.md'],
+    ['readme-as-rule', '/.claude/rules/common/README.md'],
+  ]);
+  expect([folders.map(({ entries }) => entries), folders[0].tokens + folders[1].tokens]).toEqual([
+    [2, 1],
+    alwaysLoadedTokens,
+  ]);
+});

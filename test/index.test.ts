@@ -8,12 +8,13 @@ import { IndexFolder } from '../src/catalogue/index/index-folder.ts';
 import { refreshIfReadable } from '../src/catalogue/index/refresh.ts';
 import { runScans } from '../src/catalogue/index/scan-pool.ts';
 import { SessionIndex } from '../src/catalogue/index/session-index.ts';
+import { itemEntryOf } from '../src/catalogue/items/item-entry.ts';
 import { listSessions } from '../src/catalogue/listing.ts';
 import { readHistory } from '../src/commands/history/run.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
-import { ctxtop, invocationFor } from './support/run.ts';
+import { ctxtop, invocationFor, transcriptAt } from './support/run.ts';
 import { put, scratchFile, scratchFolder } from './support/scratch.ts';
 import { demoLog, TOURS } from './support/tours.ts';
 
@@ -42,11 +43,14 @@ function storedTextOf(id, log) {
 const EVERY_TOUR = [...Object.entries(TOURS).map(([id, tour]) => [id, tour()]), ['claude-code', demoLog()]];
 
 /** When this fails, raise INDEX_FORMAT and add the new digest. Users would otherwise keep entries of the old kind. */
-const DIGESTS_BY_FORMAT = { 1: 'b63fc40ee009' };
+const DIGESTS_BY_FORMAT = { 1: 'e0161a16c821' };
 
 test('what the index stores changes only with its format', () => {
   const hash = createHash('sha256');
-  for (const [id, log] of EVERY_TOUR) hash.update(storedTextOf(id, log));
+  for (const [id, log] of EVERY_TOUR) {
+    const { entry, flow } = itemEntryOf(transcriptAt(scratchFile(log)).readWhole(), '');
+    hash.update(storedTextOf(id, log) + JSON.stringify([{ ...entry, key: '' }, flow]));
+  }
   expect(hash.digest('hex').slice(0, 12)).toBe(DIGESTS_BY_FORMAT[INDEX_FORMAT]);
 });
 

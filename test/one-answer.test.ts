@@ -6,13 +6,14 @@ import { situationOf } from '../src/catalogue/status.ts';
 import { readHistory } from '../src/commands/history/run.ts';
 import { reportJson } from '../src/commands/report/json.ts';
 import { review } from '../src/commands/report/run.ts';
-import { reportLines } from '../src/commands/report/text.ts';
+import { reportPage } from '../src/commands/report/text.ts';
 import { statusJson } from '../src/commands/statusline/json.ts';
 import { HARNESSES } from '../src/harnesses/registry.ts';
 import { hasConversation } from '../src/reading/conversation-test.ts';
 import { inputsFor } from '../src/reading/loaded-session.ts';
 import { foldByShortcut } from '../src/reading/present-fold.ts';
 import { NO_RELATED_FILES } from '../src/reading/related-files.ts';
+import { pageLines } from '../src/render/pages/page.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { ctxtop, invocationFor, reportOn, transcriptAt } from './support/run.ts';
@@ -101,7 +102,8 @@ async function expectOneAnswer(harness, log, path, home) {
 
 function everyReportOf(loaded, now) {
   const overview = review(loaded, inputsFor(loaded, invocationFor()), { now });
-  return [reportJson(loaded, overview), reportLines(loaded, overview, NO_RELATED_FILES, [], 120, true).map(lineText)];
+  const report = { loaded, overview, related: NO_RELATED_FILES, limits: [] };
+  return [reportJson(report), pageLines(reportPage(report, 120, true), 120).map(lineText)];
 }
 
 describe.each(EACH_HARNESS)('%s', (id, anyLog) => {

@@ -3,10 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { describeContext } from '../src/analysis/context.ts';
 import { overviewAt } from '../src/analysis/overview.ts';
-import { reportJson } from '../src/commands/report/json.ts';
 import { inputsFor } from '../src/reading/loaded-session.ts';
 import { ClaudeLog } from './support/claude-log.ts';
-import { invocationFor, reportOn, transcriptAt } from './support/run.ts';
+import { invocationFor, jsonOf, reportOn, transcriptAt } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
 import { EACH_HARNESS } from './support/sessions.ts';
 
@@ -15,7 +14,7 @@ const sum = (list) => list.reduce((total, entry) => total + entry.tokens, 0);
 function reportOfTranscript(transcript, now) {
   const loaded = transcript.readWhole();
   const inputs = inputsFor(loaded, invocationFor());
-  return reportJson(loaded, overviewAt(describeContext(loaded.session, inputs), now));
+  return jsonOf(loaded, overviewAt(describeContext(loaded.session, inputs), now));
 }
 
 describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {

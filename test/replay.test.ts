@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reportJson } from '../src/commands/report/json.ts';
 import { viewedOverview } from '../src/live/selectors.ts';
-import { reportOn } from './support/run.ts';
+import { jsonOf, reportOn } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
 import { screenOf } from './support/screen.ts';
 import { anyLog } from './support/sessions.ts';
@@ -14,7 +13,7 @@ test('the timeline and report --at agree at every request', () => {
       const screen = screenOf(log, { path }).press('3', 'g');
       for (let at = 1; at <= log.count; at++, screen.press('right')) {
         const state = screen.store.getState();
-        expect(reportJson(state.shown, viewedOverview(state))).toEqual(reportOn(log, { path, at }));
+        expect(jsonOf(state.shown, viewedOverview(state))).toEqual(reportOn(log, { path, at }));
       }
       expect(screen.store.getState().cursor).toBeNull();
     }),

@@ -3,8 +3,9 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { limitsAt } from '../src/analysis/plan-limits.ts';
 import { review } from '../src/commands/report/run.ts';
-import { reportLines } from '../src/commands/report/text.ts';
+import { reportPage } from '../src/commands/report/text.ts';
 import { demoBoard } from '../src/demo/board.ts';
+import { pageLines } from '../src/render/pages/page.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { paint } from '../src/render/primitives/paint.ts';
 import { ClaudeLog } from './support/claude-log.ts';
@@ -43,17 +44,13 @@ test('no line of a report is wider than the page', () => {
   fc.assert(
     fc.property(anyLog, anySize, (log, { width }) => {
       const { shown, subagents } = withEveryView(screenOf(log)).store.getState();
-      expectWithin(
-        reportLines(
-          shown,
-          review(shown, shown.context.inputs, { now: log.time }),
-          { subagents, missingSubagents: 2, sideCalls: [] },
-          limitsAt(demoBoard().board.plans[0].readings, demoBoard().now),
-          width,
-          true,
-        ),
-        width,
-      );
+      const report = {
+        loaded: shown,
+        overview: review(shown, shown.context.inputs, { now: log.time }),
+        related: { subagents, missingSubagents: 2, sideCalls: [] },
+        limits: limitsAt(demoBoard().board.plans[0].readings, demoBoard().now),
+      };
+      expectWithin(pageLines(reportPage(report, width, true), width), width);
     }),
   );
 });

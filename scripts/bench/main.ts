@@ -99,6 +99,11 @@ for (const flags of [[], ['--json']]) {
     await row(`${name}, first run (wall)`, 0.33, '× parse-only', () => first().wall / parsing().wall);
     await row(`${name}, later runs`, 6, '× node', () => overNode([command, ...flags], { home: crowded() }));
   }
+  const insights = ['insights', '--since', '90d', ...flags];
+  await row(`${named('insights')}, 1 GB, first run`, 2, '× parse-only', () =>
+    overParsing(insights, transcripts(), { ...withoutCache(crowded()), runs: 1 }),
+  );
+  await row(`${named('insights')}, 1 GB, later runs`, 15, '× node', () => overNode(insights, { home: crowded() }));
   await row(`${named('config')}, 400 files`, 9, '× node', () => overNode(['config', ...flags], { cwd: configured() }));
 }
 await row('`sessions --limit 30`, 1,000, first run', null, '× node', () =>

@@ -14,7 +14,7 @@ import type { IndexEntry } from './index/entry.ts';
 export function rulesReader({
   environment,
   preferences,
-}: Invocation): (session: SessionRef, entry: IndexEntry) => Rules {
+}: Invocation): (session: SessionRef, entry: Pick<IndexEntry, 'identity'>) => Rules {
   const policiesOf = memoize((harness: SessionRef['harness']) => harness.policies(environment));
   return ({ harness, key }, { identity: { id, cwd } }) => ({
     preferences,

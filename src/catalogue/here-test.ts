@@ -9,7 +9,10 @@ import type { IndexEntry } from './index/entry.ts';
  * Whether a session has worked in this project: in its repository or a worktree of it, or with no repository, in or
  * above the working folder. One that its client has filed under the project counts too.
  */
-export function hereTest({ harnesses, environment }: Invocation): (entry: IndexEntry) => boolean {
+export function hereTest({
+  harnesses,
+  environment,
+}: Invocation): (entry: Pick<IndexEntry, 'key' | 'identity'>) => boolean {
   const [here, home] = [realPath(environment.cwd), realPath(environment.home)];
   const root = checkoutOf(here, home);
   const main = root ? mainCheckoutOf(root) : null;

@@ -8,7 +8,7 @@ import type { SessionRef } from '../harnesses/harness.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { Call } from '../session/events.ts';
 import { rulesReader } from './entry-gauge.ts';
-import { rootFinder } from './family.ts';
+import { billingOrder, rootFinder } from './family.ts';
 import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { Listed } from './listing.ts';
@@ -117,12 +117,7 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
   const projectOf = projectFinder(invocation.environment);
   const sessions = new Map<string, SessionTally>();
   const rootOf = rootFinder(entries.map(([, entry]) => entry));
-  const madeAt = ({ stamp }: Listed) => Math.min(stamp.createdAt || Infinity, stamp.modifiedAt);
-  const isSubagent = ({ identity }: IndexEntry) => Number(identity.parentId !== null);
-  const oldestFirst = entries.toSorted(
-    ([a, first], [b, second]) => isSubagent(first) - isSubagent(second) || madeAt(a) - madeAt(b),
-  );
-  for (const [listed, entry] of oldestFirst) {
+  for (const [listed, entry] of entries.toSorted(billingOrder)) {
     const [id, cwd] = [rootOf(entry), entry.identity.startedIn];
     const name = `${listed.harness.id} ${id}`;
     const session = sessions.get(name) ?? {

@@ -14,6 +14,11 @@ import {
 
 const SESSION_HELP = "a transcript's path or the start of its id (default: this folder's session)";
 
+const SINCE_HELP = 'such as 12h, 7d, 4w or 2027-01-01';
+const REDACT_HELP = 'leave out every prompt, title, path and command line';
+const formatOption = () =>
+  new Option('--format <format>', 'how to print it (default: text)').choices(['text', 'markdown', 'html']);
+
 const isInteractive = ({ json }: { json?: boolean }) => process.stdout.isTTY && process.stdin.isTTY && !json;
 
 function createProgram(): Command {
@@ -62,6 +67,8 @@ function createProgram(): Command {
     .argument('[session]', SESSION_HELP)
     .option('--at <n>', 'as it stood when its nth request was answered', countArgument)
     .option('--now <time>', 'set the clock (ISO 8601)', timeArgument)
+    .addOption(formatOption())
+    .option('--redact', REDACT_HELP)
     .action(async (session, _options, command) =>
       (await import('./report/run.ts')).report(session, command.optsWithGlobals()),
     );
@@ -78,9 +85,18 @@ function createProgram(): Command {
   program
     .command('history')
     .description('totals and cache waste over all sessions')
-    .option('--since <when>', 'such as 12h, 7d, 4w or 2027-01-01', sinceArgument)
+    .option('--since <when>', SINCE_HELP, sinceArgument)
     .option('--here', 'only this project')
     .action(async (_options, command) => (await import('./history/run.ts')).history(command.optsWithGlobals()));
+
+  program
+    .command('insights')
+    .description('where the money went, and what to change')
+    .option('--since <when>', `${SINCE_HELP} (default: 30d)`, sinceArgument)
+    .option('--here', 'only this project')
+    .addOption(formatOption())
+    .option('--redact', REDACT_HELP)
+    .action(async (_options, command) => (await import('./insights/run.ts')).insights(command.optsWithGlobals()));
 
   program
     .command('config')
@@ -102,7 +118,13 @@ function createProgram(): Command {
   program
     .command('setup')
     .description('put ctxtop into Claude Code, after showing the change')
-    .argument('[change...]', 'statusline, plugin or auto-compact (default: the first two)')
+    .argument(
+      '[change...]',
+      'statusline, plugin, auto-compact, or a change that insights names (default: the first two)',
+    )
+    .option('--at <tokens>', 'for auto-compact: the size at which to compact', sizeArgument)
+    .option('--since <when>', 'for a change that insights names: its period', sinceArgument)
+    .option('--here', 'change only this project')
     .option('--dry-run', 'only show the change')
     .option('--yes', 'do not ask')
     .option('--undo', 'take back what setup did (default: all of it)')

@@ -6,6 +6,8 @@ import type { Prices } from '../models/model.ts';
 import type { Entry } from '../session/ledger/entries.ts';
 import type { ConfigEntry, ResolvedConfig } from './config.ts';
 import { type Finding, findingsOf } from './findings.ts';
+import type { FolderTotal } from './folders.ts';
+import { folderTotals } from './folders.ts';
 import { type JoinedEntry, joinWithSession } from './join.ts';
 
 export interface ConfigAudit {
@@ -19,6 +21,8 @@ export interface ConfigAudit {
   priceKind: PriceKind;
   /** It has been held against a session. */
   isJoined: boolean;
+  folders: FolderTotal[];
+  now: number;
 }
 
 /** What a session was sent, and has used. */
@@ -29,7 +33,12 @@ export interface SessionUse {
   removed?: readonly ConfigEntry[];
 }
 
-export function auditConfig(config: ResolvedConfig, preferences: Preferences, session?: SessionUse): ConfigAudit {
+export function auditConfig(
+  config: ResolvedConfig,
+  preferences: Preferences,
+  session?: SessionUse,
+  now = Date.now(),
+): ConfigAudit {
   const removed = (session?.removed ?? []).map((entry) => ({ ...entry, note: 'removed, but still in the window' }));
   const entries = session
     ? joinWithSession([...config.entries, ...removed], session.window, session.uses)
@@ -39,8 +48,10 @@ export function auditConfig(config: ResolvedConfig, preferences: Preferences, se
     entries,
     findings: findingsOf(entries, config),
     smartTokens: zonesFor(config.modelWindow, preferences(config.model)).fadingFrom,
-    prices: pricesFor({ model: config.model, contextTokens: 0, sentAt: Date.now(), tariff: 0 }, { preferences }),
+    prices: pricesFor({ model: config.model, contextTokens: 0, sentAt: now, tariff: 0 }, { preferences }),
     priceKind: priceKindOf([config.model], preferences),
     isJoined: session !== undefined,
+    folders: folderTotals(entries),
+    now,
   };
 }

@@ -24,6 +24,10 @@ export interface ConfigEntry {
   key?: string;
   /** Differs when what it sends differs. */
   digest: number;
+  /** By the client's own count, or by the sessions on disk. Null if neither has a use. */
+  lastUsedAt?: number | null;
+  /** Equal for instruction files with the same text. */
+  textDigest?: number;
   /** Only where it has a file to itself. */
   modifiedAt?: number;
 }
@@ -51,6 +55,8 @@ export type FlawId =
   | 'hook-duplicate'
   | 'memory-long'
   | 'memory-cut'
+  | 'memory-duplicate'
+  | 'readme-as-rule'
   | 'rule-uses-globs'
   | 'mcp-loaded-up-front';
 
@@ -108,6 +114,10 @@ export interface ResolvedConfig {
 }
 
 export const keyOf = ({ kind, name, key }: ConfigEntry): string => `${kind}:${key ?? name}`;
+
+/** It can be invoked, triggered or called, so that use means something. */
+export const isUsable = ({ kind, loading }: ConfigEntry): boolean =>
+  ['skill', 'agent', 'mcp'].includes(kind) || (kind === 'memory' && loading === 'on-demand');
 
 export const alwaysLoadedTokens = (entries: readonly ConfigEntry[]): number =>
   entries.reduce((sum, entry) => sum + (entry.loading === 'always' ? (entry.tokens ?? 0) : 0), 0);

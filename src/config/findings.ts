@@ -135,6 +135,16 @@ const KINDS: Record<FlawId, Kind> = {
     'files are past their cap, so their ends are never sent',
     'Keep it to an index, and move the detail into topic files beside it.',
   ),
+  'memory-duplicate': warning(
+    'has the same text as another instruction file, and both are sent',
+    'instruction files have the same text as another, and both are sent',
+    'Keep one copy. Rules for every project belong in your own folder only.',
+  ),
+  'readme-as-rule': warning(
+    'is a README in a folder of rules, so it is sent as a rule',
+    'READMEs are in folders of rules, so they are sent as rules',
+    'Move it out of the folder, or give it another ending than .md.',
+  ),
   'rule-uses-globs': warning(
     'always loads, because the wrong key scopes it',
     'rules always load, because the wrong key scopes them',
@@ -158,7 +168,7 @@ const FAULTS: ReadonlySet<FlawId> = new Set([
   'broken-json',
   'broken-import',
 ]);
-const WHOLE_FILE: ReadonlySet<FlawId> = new Set(['rule-uses-globs', 'broken-front-matter']);
+const WHOLE_FILE: ReadonlySet<FlawId> = new Set(['rule-uses-globs', 'broken-front-matter', 'readme-as-rule']);
 const FAULTS_LISTED = 6;
 
 function sizeFlaws({ kind, name, path, loading, tokens, onDemandTokens, lines = 0, scope }: ConfigEntry): Flaw[] {
@@ -168,6 +178,22 @@ function sizeFlaws({ kind, name, path, loading, tokens, onDemandTokens, lines = 
   return kind === 'memory' && loading === 'always' && scope !== 'auto' && isLong
     ? [{ id: 'memory-long', path, subject: name, detail: `${lines} lines`, tokens: tokens ?? 0 }]
     : [];
+}
+
+/** The later of each pair is the copy. */
+function duplicateFlaws(entries: readonly ConfigEntry[]): Flaw[] {
+  const sent = entries.filter(({ loading, textDigest }) => loading === 'always' && textDigest !== undefined);
+  return groupBy(sent, ({ textDigest }) => textDigest).flatMap(([, [first, ...copies]]) =>
+    copies.map(
+      ({ path, name, tokens }): Flaw => ({
+        id: 'memory-duplicate',
+        path,
+        subject: name,
+        detail: `also ${first?.name}`,
+        tokens: tokens ?? 0,
+      }),
+    ),
+  );
 }
 
 function toFinding(flaws: readonly Flaw[], fixes: ResolvedConfig['fixes']): Finding {
@@ -206,7 +232,7 @@ export function findingsOf(
   );
   const weight = ({ id, severity, tokens }: Finding) =>
     (severity === 'info' ? 0 : FAULTS.has(id) ? 2e12 : 1e12) + (tokens ?? 0);
-  return groupBy([...sized, ...entries.flatMap(sizeFlaws)], (flaw) => flaw.id)
+  return groupBy([...sized, ...entries.flatMap(sizeFlaws), ...duplicateFlaws(entries)], (flaw) => flaw.id)
     .flatMap(([id, group]) =>
       FAULTS.has(id) && group.length <= FAULTS_LISTED
         ? group.map((flaw) => toFinding([flaw], fixes))

@@ -1,5 +1,5 @@
 import type { Entry } from '../session/ledger/entries.ts';
-import { type ConfigEntry, type ConfigKind, keyOf } from './config.ts';
+import { type ConfigEntry, type ConfigKind, isUsable, keyOf } from './config.ts';
 
 /** An entry as one session has it. */
 export interface JoinedEntry extends ConfigEntry {
@@ -28,7 +28,6 @@ function recordedIn(window: readonly Entry[]): Map<string, Recorded> {
   return recorded;
 }
 
-const USABLE: ReadonlySet<ConfigKind> = new Set(['skill', 'agent', 'mcp']);
 /** Skills and agents that no file accounts for are the client's own. */
 const SHOWN_WITHOUT_FILE: ReadonlySet<string> = new Set(['memory', 'mcp']);
 
@@ -42,9 +41,8 @@ export function joinWithSession(
   const recordsAll = new Set(window.flatMap(({ item }) => (item.listsAll ? [item.listsAll] : [])));
   const joined = entries.map((entry): JoinedEntry => {
     const key = keyOf(entry);
-    const isUsable = USABLE.has(entry.kind) || (entry.kind === 'memory' && entry.loading === 'on-demand');
     if (entry.loading === 'never') return entry;
-    const used = { ...entry, uses: isUsable ? (uses.get(key) ?? 0) : undefined };
+    const used = { ...entry, uses: isUsable(entry) ? (uses.get(key) ?? 0) : undefined };
     const sent = unclaimed.get(key);
     unclaimed.delete(key);
     if (sent && !sent.isOnlyNoted) {

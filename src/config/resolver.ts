@@ -18,6 +18,8 @@ export interface ModelChoice {
   model?: string;
   /** The client's profile, where it has such a thing. */
   profile?: string;
+  /** Laid over the client's settings, to see what they would do. */
+  settings?: Fields;
   windowFor?(model: string): number | undefined;
   /** For OpenAI's models. The live view does without it: the tokenizer would double its memory. */
   countExactly?: Count;

@@ -1,6 +1,7 @@
 import type { ClientStatus } from '../analysis/activity.ts';
 import type { CacheRule, Policy } from '../analysis/policy.ts';
 import type { Resolver } from '../config/resolver.ts';
+import type { Tuning, TuningRequest } from '../config/tuning.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { FileCensus } from '../platform/file-census.ts';
 import type { Emit, ScanEvent } from '../session/events.ts';
@@ -93,6 +94,7 @@ export interface Harness {
   /** The function that it returns reads each of the client's files once, so it must not be kept. */
   policies(environment: Environment): (session: SessionPlace) => Policy;
   config: Resolver;
+  tuning(request: TuningRequest): Tuning;
   survey(environment: Environment, census: FileCensus): Survey;
   /** The folders in which `list` looks. */
   stores(environment: Environment): string[];

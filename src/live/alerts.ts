@@ -6,9 +6,8 @@ import type { Gauge } from '../analysis/gauge.ts';
 import { situationAt } from '../analysis/overview.ts';
 import { limitsAt, windowName } from '../analysis/plan-limits.ts';
 import { memoize } from '../collections/memoize.ts';
-import { projectName } from '../render/panels/header.ts';
 import { formatDollars, formatMinutes, formatTokens } from '../text/format.ts';
-import { toLabel } from '../text/plain-text.ts';
+import { projectName, toLabel } from '../text/plain-text.ts';
 import { isSnoozed, liveOverview, shownActivity, shownLimits } from './selectors.ts';
 import type { State } from './store.ts';
 export interface Alert {

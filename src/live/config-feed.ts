@@ -1,4 +1,7 @@
 import { dirname } from 'node:path';
+import { readLastUses } from '../catalogue/last-uses.ts';
+import type { ResolvedConfig } from '../config/config.ts';
+import { isUsable } from '../config/config.ts';
 import { demoConfig } from '../demo/config.ts';
 import { ancestorsOf, stampOf, statIfAny } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';
@@ -20,6 +23,8 @@ class ConfigFeed implements Feed {
   #timer: NodeJS.Timeout | undefined;
   #sources: readonly string[] = [];
   #stamp: string | null = null;
+  readonly #control = new AbortController();
+  #lastUses: { harnessId: string; times?: ReadonlyMap<string, number> | null } | undefined;
 
   constructor(store: Store, invocation: Invocation) {
     this.#store = store;
@@ -34,6 +39,7 @@ class ConfigFeed implements Feed {
     clearTimeout(this.#timer);
     this.#unsubscribe();
     this.#watcher.close();
+    this.#control.abort();
   }
 
   #lookSoon(): void {
@@ -43,9 +49,23 @@ class ConfigFeed implements Feed {
     }, DEBOUNCE_MS);
   }
 
+  /** After the table is on screen, since the first time this reads a month of sessions. */
+  async #readLastUses({ harness: harnessId, entries }: ResolvedConfig): Promise<void> {
+    const harness = this.#invocation.harnesses.find(({ id }) => id === harnessId);
+    if (!harness || this.#lastUses?.harnessId === harnessId || !entries.some(isUsable)) return;
+    this.#lastUses = { harnessId };
+    const { signal } = this.#control;
+    const times = await readLastUses(harness, this.#invocation, { signal });
+    const { config } = this.#store.getState();
+    if (signal.aborted || !config) return;
+    this.#lastUses = { harnessId, times };
+    this.#store.setState({ config: { ...config, lastUses: times } });
+  }
+
   #look(): void {
     const state = this.#store.getState();
     const { shown, isDemo } = state;
+    if (state.view === 'config' && state.config && !isDemo) void this.#readLastUses(state.config.resolved);
     const stamp = () =>
       `${shown?.source.key} ${shown?.context.model?.id} ${shown && loadStamp(shown)} ${stampOf(this.#sources)}`;
     if (state.config && stamp() === this.#stamp) return;
@@ -58,9 +78,11 @@ class ConfigFeed implements Feed {
         resolved,
         preferences: this.#invocation.preferences,
         changes,
+        lastUses: this.#lastUses?.times,
         cwd: isDemo ? (shown?.session.cwd ?? '') : folderOf(shown, this.#invocation),
       },
     });
+    this.#lookSoon();
     // A file that is replaced or does not exist yet can be seen only from the nearest folder that does.
     const nearest = [...new Set(resolved.sources.map(dirname))].map(
       (folder) => ancestorsOf(folder).find(statIfAny) ?? folder,

@@ -2,8 +2,10 @@ import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { ClientStatus } from '../analysis/activity.ts';
 import type { AdviceId } from '../analysis/advice/rules.ts';
 import type { ContextOverview } from '../analysis/context.ts';
+import type { Heavy, Insights } from '../analysis/insights/insights.ts';
 import type { Preferences } from '../analysis/preferences.ts';
 import type { Board } from '../catalogue/board.ts';
+import { USUAL_DAYS } from '../catalogue/insights/read-insights.ts';
 import type { ConfigChange } from '../config/changes.ts';
 import type { ResolvedConfig } from '../config/config.ts';
 import type { LoadedSession } from '../reading/loaded-session.ts';
@@ -22,6 +24,7 @@ export interface ShownConfig {
   resolved: ResolvedConfig;
   preferences: Preferences;
   changes: ConfigChange[];
+  lastUses?: ReadonlyMap<string, number> | null;
   cwd: string;
 }
 
@@ -32,7 +35,7 @@ export interface SessionAddress {
   inlineId?: string;
 }
 
-export type ViewId = 'context' | 'items' | 'timeline' | 'cache' | 'config' | 'sessions' | 'subagents';
+export type ViewId = 'context' | 'items' | 'timeline' | 'cache' | 'config' | 'sessions' | 'subagents' | 'insights';
 
 export interface ListState {
   selectedKey: string | null;
@@ -108,6 +111,11 @@ export interface ViewState {
   canGoBack: boolean;
   /** Null until the Sessions view has been opened. */
   board: Board | null;
+  /** Null until the Insights view has been opened. A number is the share of the sessions that have been read. */
+  insights: Insights | number | null;
+  insightDays: number;
+  /** The file, command or tool whose sessions are listed. */
+  openHeavy: Heavy | null;
   /** The order of the running sessions, which holds for a moment after a key has moved the cursor. */
   heldOrder: { keys: readonly string[]; until: number } | null;
 }
@@ -138,6 +146,9 @@ export function createAppStore(view: Partial<ViewState> = {}): Store {
     helpScroll: null,
     canGoBack: false,
     board: null,
+    insights: null,
+    insightDays: USUAL_DAYS,
+    openHeavy: null,
     heldOrder: null,
     ...view,
   }));

@@ -6,6 +6,8 @@ export interface Invocation {
   environment: Environment;
   harnesses: readonly Harness[];
   preferences: Preferences;
+  /** The dollars from which the guard asks, as the user has set it. */
+  guardOver?: number | false;
 }
 
 /** By harness id, and then by session id. A harness that does not say is left out. */

@@ -6,6 +6,7 @@ import { Ledger } from './ledger/ledger.ts';
 import { sizePending } from './ledger/pending.ts';
 import type { WindowState } from './ledger/window-state.ts';
 import type { LimitReading } from './limit-readings.ts';
+import type { Identity } from './log-state.ts';
 import { newLogState, type Standing } from './log-state.ts';
 import type { Request } from './request.ts';
 import { RequestLog } from './request-log.ts';
@@ -26,6 +27,9 @@ export class Session {
   /** How often each config entry has been used, by `kind:name`. */
   readonly uses = new Map<string, number>();
 
+  /** The keys of the other sources that it was read from. Null stands for one that was not found. */
+  readonly bases = new Set<string | null>();
+
   readonly #ledger = new Ledger();
   readonly #log: RequestLog<Request>;
   /** The index of the first request after each kind of config was last read; under '' for all kinds. */
@@ -39,6 +43,10 @@ export class Session {
 
   get id(): string {
     return this.#log.state.identity.id;
+  }
+
+  get identity(): Identity {
+    return this.#log.state.identity;
   }
 
   get cwd(): string | null {
@@ -85,6 +93,9 @@ export class Session {
         return;
       case 'subagent':
         if (!this.startedSubagents.has(event.id)) this.startedSubagents.set(event.id, event.time);
+        return;
+      case 'basis':
+        this.bases.add(event.key);
         return;
       case 'reload':
         for (const kind of event.kinds ?? ['']) this.#reloads.set(kind, this.requests.length);

@@ -66,3 +66,6 @@ export function formatMoment(time: number): string {
 /** a, b, c and 2 more. */
 export const listSome = (names: readonly string[], most: number): string =>
   names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+
+/** A name as it stands inside a sentence. An abbreviation keeps its capitals. */
+export const inSentence = (name: string): string => name.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());

@@ -47,3 +47,9 @@ export function shortPath(path: string, cwd: string): string {
 
 /** As `homeRelative`, but from the working folder where it lies in it. */
 export const nearPath = (path: string, cwd: string, home: string): string => homeRelative(shortPath(path, cwd), home);
+
+export const projectName = (folder: string | null): string => folder?.split(/[\\/]/).findLast(Boolean) ?? '';
+
+/** One word for a POSIX shell, which the clients use on Windows too. */
+export const shellWord = (word: string): string =>
+  /^[\w/.:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

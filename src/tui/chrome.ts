@@ -4,7 +4,7 @@ import { boardOf, shownActivity, shownBill, viewedContext } from '../live/select
 import type { State } from '../live/store.ts';
 import { drawActivity } from '../render/panels/activity.ts';
 import { drawBoardHeader } from '../render/panels/board.ts';
-import { drawHeader, projectName } from '../render/panels/header.ts';
+import { drawHeader } from '../render/panels/header.ts';
 import { billCell } from '../render/panels/misses.ts';
 import {
   firstFitting,
@@ -19,6 +19,7 @@ import {
   wrap,
 } from '../render/primitives/line.ts';
 import { plural } from '../text/format.ts';
+import { projectName } from '../text/plain-text.ts';
 import { activeBindings } from './keymap.ts';
 import { listState } from './list.ts';
 import { VIEWS, viewOf } from './views/index.ts';
@@ -39,6 +40,8 @@ export function headerLine(state: State, width: number, hasTabs: boolean): Line 
     const { board } = boardOf(state);
     return drawBoardHeader(board, flag, width);
   }
+  if (state.view === 'insights')
+    return drawHeader({ project: 'Insights', title: 'all projects', harness: '', model: '', flag }, width);
   const isViewNamed = !hasTabs && state.view !== 'context';
   const bill = shownBill(state);
   const facts = {

@@ -8,9 +8,9 @@ import type { Environment } from '../platform/environment.ts';
 import { cacheFolder } from '../platform/environment.ts';
 import { BELL, notificationCode, RESTORE_TITLE, SAVE_TITLE, titleCode } from '../platform/terminal-codes.ts';
 import { briefCacheState } from '../render/panels/cache-line.ts';
-import { projectName } from '../render/panels/header.ts';
 import { paint } from '../render/primitives/paint.ts';
 import { formatSize } from '../text/format.ts';
+import { projectName } from '../text/plain-text.ts';
 
 export interface Signals {
   bell: boolean;

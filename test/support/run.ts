@@ -3,6 +3,7 @@ import { reportJson } from '../../src/commands/report/json.ts';
 import { review } from '../../src/commands/report/run.ts';
 import { HARNESSES } from '../../src/harnesses/registry.ts';
 import { inputsFor } from '../../src/reading/loaded-session.ts';
+import { NO_RELATED_FILES } from '../../src/reading/related-files.ts';
 import { Transcript } from '../../src/reading/transcript.ts';
 import { jsonFile } from '../../src/sources/json-file.ts';
 import { scratchFile } from './scratch.ts';
@@ -14,10 +15,13 @@ export function invocationFor({ home = process.env.HOME, cwd = home, variables =
 
 export const transcriptAt = (path) => new Transcript(jsonFile(path), HARNESSES);
 
+export const jsonOf = (loaded, overview) => reportJson({ loaded, overview, related: NO_RELATED_FILES, limits: [] });
+
 /** The report on a log or a file, in this process. The clock stands where the log ends. */
 export function reportOn(log, { at, now = at ? undefined : log.time, path = scratchFile(log), ...place } = {}) {
   const loaded = transcriptAt(path).readWhole();
-  return reportJson(loaded, review(loaded, inputsFor(loaded, invocationFor(place)), { at, now }));
+  const overview = review(loaded, inputsFor(loaded, invocationFor(place)), { at, now });
+  return jsonOf(loaded, overview);
 }
 
 export const tokensOf = (report, id) =>

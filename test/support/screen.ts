@@ -1,6 +1,7 @@
 import { summariseSubagent } from '../../src/analysis/subagent.ts';
 import { demoBoard } from '../../src/demo/board.ts';
 import { demoConfig } from '../../src/demo/config.ts';
+import { demoInsights } from '../../src/demo/insights.ts';
 import { SessionMonitor } from '../../src/live/session-monitor.ts';
 import { createAppStore } from '../../src/live/store.ts';
 import { lineText } from '../../src/render/primitives/line.ts';
@@ -46,6 +47,7 @@ export function withEveryView(screen) {
   screen.store.setState({
     config: { resolved, preferences: () => ({}), changes: [], cwd: '/demo/shop' },
     board: demoBoard().board,
+    insights: demoInsights(),
     relatedCalls: [],
     subagents,
   });

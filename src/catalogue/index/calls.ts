@@ -33,6 +33,8 @@ export interface Calls {
 const ROLE = { request: 0, sideCall: 1, replayed: 2 } as const;
 
 export interface StoredCall extends Call {
+  /** Its place among the rows. */
+  row: number;
   isSideCall: boolean;
   lostTokens: number;
   cause: Cause;
@@ -47,6 +49,10 @@ export class RowWriter {
 
   constructor(models: string[]) {
     this.models = models;
+  }
+
+  get count(): number {
+    return this.rows.length / ROW_LENGTH;
   }
 
   /** With the calls that were billed beside it. */
@@ -89,6 +95,7 @@ const visited = {} as StoredCall;
 export function forEachCall({ rows, models }: Calls, visit: (call: StoredCall) => void): void {
   for (let row = 0; row < rows.length; row += ROW_LENGTH) {
     if (rows[row + COLUMN.role] === ROLE.replayed) continue;
+    visited.row = row / ROW_LENGTH;
     visited.fingerprint = rows[row + COLUMN.fingerprint] as number;
     visited.isSideCall = rows[row + COLUMN.role] === ROLE.sideCall;
     visited.sentAt = rows[row + COLUMN.sentAt] as number;

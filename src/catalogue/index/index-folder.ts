@@ -5,51 +5,53 @@ import { removeCacheFile } from '../../platform/own-cache.ts';
 import { digestOf } from '../../text/digest.ts';
 import type { Cached } from '../cache-file.ts';
 import { loadCache, saveCache } from '../cache-file.ts';
-import { type Checkpoint, INDEX_FORMAT, type IndexEntry, type Scanned } from './entry.ts';
+import { type Checkpoint, INDEX_FORMAT, type IndexEntry } from './entry.ts';
 
 /** A draft that is older was left by a process that died. */
 const DRAFT_LIFE_MS = 600_000;
-const OLD_CACHES = /^(?:index-(\d+)|(?:history|sessions|token-counts)\.bin)$/;
+const OLD_CACHES = /^(?:(?:index|items)-(\d+)|(?:history|sessions|token-counts)\.bin)$/;
 
 const nameOf = ({ harness, key }: SessionRef) => `${harness.id}.${digestOf(key).toString(36)}`;
 
+/** Stored with its calls as numbers. */
+type Stored = Pick<IndexEntry, 'key' | 'calls'>;
+
 /**
- * The index on disk: a file for each session, replaced whole. Processes need no lock, since an entry names the state
+ * An index on disk: a file for each session, replaced whole. Processes need no lock, since an entry names the state
  * that it was made from, and whichever is written last is right for that state.
  */
-export class IndexFolder {
+export class IndexFolder<Entry extends Stored = IndexEntry, Annex = Checkpoint> {
   readonly cacheFolder: string;
   readonly #path: string;
 
-  constructor(cacheFolder: string) {
+  constructor(cacheFolder: string, name: 'index' | 'items' = 'index') {
     this.cacheFolder = cacheFolder;
-    this.#path = join(cacheFolder, `index-${INDEX_FORMAT}`);
+    this.#path = join(cacheFolder, `${name}-${INDEX_FORMAT}`);
   }
 
-  loadEntry(session: SessionRef): IndexEntry | undefined {
+  loadEntry(session: SessionRef): Entry | undefined {
     return this.#load(session, false)?.value;
   }
 
-  loadScan(session: SessionRef): Scanned | undefined {
+  loadWhole(session: SessionRef): { entry: Entry; annex: Annex } | undefined {
     const cached = this.#load(session, true);
     // A newer Node may have written what this one cannot read.
-    const checkpoint =
-      cached && orElse(() => process.getBuiltinModule('node:v8').deserialize(cached.annex) as Checkpoint, null);
-    return cached && checkpoint ? { entry: cached.value, checkpoint } : undefined;
+    const annex = cached && orElse(() => process.getBuiltinModule('node:v8').deserialize(cached.annex) as Annex, null);
+    return cached && annex ? { entry: cached.value, annex } : undefined;
   }
 
-  #load(session: SessionRef, withCheckpoint: boolean): Cached<IndexEntry> | undefined {
-    const cached = loadCache<IndexEntry>(this.#path + sep + nameOf(session), withCheckpoint);
+  #load(session: SessionRef, withAnnex: boolean): Cached<Entry> | undefined {
+    const cached = loadCache<Entry>(this.#path + sep + nameOf(session), withAnnex);
     if (cached?.value.key !== session.key) return undefined;
     cached.value.calls.rows = cached.numbers;
     return cached;
   }
 
-  save(session: SessionRef, { entry, checkpoint }: Scanned): void {
+  save(session: SessionRef, entry: Entry, annex: Annex): void {
     saveCache(this.#path + sep + nameOf(session), {
       value: { ...entry, calls: { models: entry.calls.models } },
       numbers: entry.calls.rows,
-      annex: process.getBuiltinModule('node:v8').serialize(checkpoint),
+      annex: process.getBuiltinModule('node:v8').serialize(annex),
     });
   }
 
@@ -61,7 +63,7 @@ export class IndexFolder {
       const harness = harnesses.find(({ id }) => name.startsWith(`${id}.`));
       const isLeftOver = name.endsWith('.tmp')
         ? (statIfAny(path)?.mtimeMs ?? Infinity) < Date.now() - DRAFT_LIFE_MS
-        : harness?.sourceOf(loadCache<IndexEntry>(path)?.value.key ?? '').stamp() === null;
+        : harness?.sourceOf(loadCache<Stored>(path)?.value.key ?? '').stamp() === null;
       if (isLeftOver) removeCacheFile(path);
     }
     for (const name of namesIn(this.cacheFolder)) {

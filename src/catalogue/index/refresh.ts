@@ -9,7 +9,7 @@ import { presentSizes, readOpening } from './sizing.ts';
 /** What a reader needs of an entry. Each takes more work than the one before, and includes it. */
 export type Need = 'calls' | 'sizes' | 'opening';
 
-const hasBases = ({ buildsOn }: IndexEntry, { harness }: SessionRef) =>
+export const hasBases = ({ buildsOn }: Pick<IndexEntry, 'buildsOn'>, { harness }: SessionRef) =>
   buildsOn.every((key) => harness.sourceOf(key).stamp());
 const lacksSizes = ({ sizes, identity }: IndexEntry, need: Need) =>
   need !== 'calls' && !sizes && (need === 'opening' || !identity.parentId);
@@ -25,17 +25,18 @@ function refresh(folder: IndexFolder, session: SessionRef, need: Need): Scanned 
   const source = harness.sourceOf(key);
   const stamp = source.stamp();
   if (!stamp) throw new Failure(`cannot read ${key}`);
-  const stored = folder.loadScan(session);
-  const earlier = stored && hasBases(stored.entry, session) ? stored : undefined;
+  const stored = folder.loadWhole(session);
+  const earlier =
+    stored && hasBases(stored.entry, session) ? { entry: stored.entry, checkpoint: stored.annex } : undefined;
   if (earlier && isCurrent(earlier.entry, session, stamp, need)) return earlier;
   // With a new stamp and no new bytes, the old ones may have changed under the same time.
   const isRewritten = earlier?.entry.size === stamp.size;
-  const scanned =
+  const scanned: Scanned =
     earlier?.entry.stamp === stamp.token ? earlier : scan(harness, source, stamp, isRewritten ? undefined : earlier);
   const { entry } = scanned;
   if (lacksSizes(entry, need)) entry.sizes = presentSizes(scanned, harness, source);
   if (lacksOpening(entry, need)) entry.opening = readOpening(harness, source);
-  if (!scanned.hasGap) folder.save(session, scanned);
+  if (!scanned.hasGap) folder.save(session, entry, scanned.checkpoint);
   return scanned;
 }
 

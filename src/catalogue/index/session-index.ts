@@ -44,7 +44,7 @@ export class SessionIndex {
     if (!stale.length) return;
     const bytes = stale.reduce((sum, job) => sum + job.bytes, 0);
     let [done, left] = [0, stale.length];
-    await runScans(
+    await runScans<IndexEntry>(
       {
         cacheFolder: this.#folder.cacheFolder,
         need,

@@ -2,7 +2,12 @@ import type { ConfigAudit } from '../../config/audit.ts';
 import { alwaysLoadedTokens } from '../../config/config.ts';
 
 /** The documented shape of `config --json`. */
-export function configJson({ config: { harness, model, modelWindow, budgets }, entries, findings }: ConfigAudit) {
+export function configJson({
+  config: { harness, model, modelWindow, budgets },
+  entries,
+  folders,
+  findings,
+}: ConfigAudit) {
   return {
     schemaVersion: 1,
     harness,
@@ -24,7 +29,9 @@ export function configJson({ config: { harness, model, modelWindow, budgets }, e
       note: entry.note,
       recorded: entry.isRecorded,
       uses: entry.uses,
+      lastUsedAt: entry.lastUsedAt && new Date(entry.lastUsedAt).toISOString(),
     })),
+    folders,
     findings,
   };
 }

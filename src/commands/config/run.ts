@@ -1,8 +1,9 @@
 import { describeContext } from '../../analysis/context.ts';
+import { readLastUses, withLastUses } from '../../catalogue/last-uses.ts';
 import { resolveConfig } from '../../catalogue/session-config.ts';
 import { TokenCounts } from '../../catalogue/token-counts.ts';
 import { auditConfig } from '../../config/audit.ts';
-import { alwaysLoadedTokens } from '../../config/config.ts';
+import { alwaysLoadedTokens, isUsable } from '../../config/config.ts';
 import type { Harness } from '../../harnesses/harness.ts';
 import { Failure } from '../../platform/failure.ts';
 import { statIfAny } from '../../platform/files.ts';
@@ -12,6 +13,7 @@ import { Transcript } from '../../reading/transcript.ts';
 import { findNamedSession, surveyFolder } from '../shared/find-session.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printJson, printLines } from '../shared/output.ts';
+import { progressBar } from '../shared/progress.ts';
 import { configJson } from './json.ts';
 import { configLines } from './text.ts';
 
@@ -54,7 +56,10 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
   const resolved = resolveConfig(harness, request, invocation);
   counts.save();
   const use = loaded && context ? { window: context.entries, uses: loaded.session.uses } : undefined;
-  const audit = auditConfig(resolved, invocation.preferences, use);
+  const lastUses = resolved.entries.some(isUsable)
+    ? await readLastUses(harness, invocation, { onProgress: progressBar(invocation.look) })
+    : null;
+  const audit = auditConfig(withLastUses(resolved, lastUses), invocation.preferences, use);
   if (options.json) printJson(configJson(audit));
   else {
     const page = { ...audit, harnessName: harness.name, showsAll: options.all ?? false };

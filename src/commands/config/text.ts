@@ -8,13 +8,14 @@ import {
   drawBudget,
   drawConfigTotal,
   drawFinding,
+  drawFolders,
   findingsNote,
 } from '../../render/panels/config.ts';
-import { drawHeader, projectName } from '../../render/panels/header.ts';
+import { drawHeader } from '../../render/panels/header.ts';
 import { clip, heading, type Line, prose } from '../../render/primitives/line.ts';
 import { drawTable } from '../../render/primitives/table.ts';
 import { formatLimit } from '../../text/format.ts';
-import { homeRelative, nearPath } from '../../text/plain-text.ts';
+import { homeRelative, nearPath, projectName } from '../../text/plain-text.ts';
 
 const ROWS_OF_A_KIND = 12;
 
@@ -36,6 +37,7 @@ function firstRows(group: ConfigRow, rows: ConfigRow[]): ConfigRow[] {
     listing: undefined,
     bundledTokens: 0,
     uses: undefined,
+    lastUsedAt: undefined,
   } as const;
   return [
     ...rows.slice(0, ROWS_OF_A_KIND),
@@ -51,15 +53,11 @@ function firstRows(group: ConfigRow, rows: ConfigRow[]): ConfigRow[] {
 }
 
 export function configLines(page: ConfigPage, { cwd, home }: Environment, width: number, hasLetters: boolean): Line[] {
-  const { config, entries, findings, harnessName, smartTokens, showsAll } = page;
+  const { config, entries, findings, harnessName, showsAll } = page;
   const groups = configGroups(entries, (rows) => rows.toSorted((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0)));
   const rows = groups.flatMap(([group, own]) => [group, ...(showsAll ? own : firstRows(group, own))]);
-  const columns = configColumns(
-    smartTokens,
-    hasLetters,
-    entries.some((entry) => entry.uses !== undefined),
-    config.isExact,
-  );
+  const columns = configColumns(page, hasLetters);
+  const folders = drawFolders(page, (path) => nearPath(path, cwd, home), width);
   const { name: model, window } = resolveModel(config.model);
   return [
     drawHeader({ project: projectName(homeRelative(cwd, '')), title: 'config', harness: harnessName, model }, width),
@@ -71,11 +69,12 @@ export function configLines(page: ConfigPage, { cwd, home }: Environment, width:
       ? drawTable(columns, rows, { width, height: rows.length + 1 })
       : prose('No instruction files, skills, agents, MCP servers or hooks apply here.', width)),
     [],
+    ...(folders.length ? [...folders, []] : []),
     heading('Findings', width, findingsNote(findings)),
     ...findings.flatMap((finding) => drawFinding(finding, nearPath(finding.path, cwd, home), width)),
     [],
     ...prose(
-      `For ${model} (${config.modelSource}${window ? '' : '; not in the model table'}), whose whole window is taken as ${formatLimit(config.modelWindow)}. The client's own prompt, tools and skills are not counted. ~ marks an estimate, and ? a size that files cannot tell.`,
+      `For ${model} (${config.modelSource}${window ? '' : '; not in the model table'}), whose whole window is taken as ${formatLimit(config.modelWindow)}. The client's own prompt, tools and skills are not counted. ~ marks an estimate, and ? a size that files cannot tell. Last use is from the sessions of the last 30 days and the client's own counts.`,
       width,
     ),
   ].map((line) => clip(line, width));

@@ -1,7 +1,7 @@
 import { CAUSES } from '../../analysis/cache/misses.ts';
 import { PRICE_NOTES } from '../../analysis/cost/prices-in-force.ts';
 import type { History, Tally } from '../../catalogue/history.ts';
-import { drawHeader, projectName } from '../../render/panels/header.ts';
+import { drawHeader } from '../../render/panels/header.ts';
 import { shortenPath } from '../../render/panels/largest.ts';
 import { billCell, unpricedNote } from '../../render/panels/misses.ts';
 import {
@@ -17,7 +17,7 @@ import {
 } from '../../render/primitives/line.ts';
 import { type Column, drawTable } from '../../render/primitives/table.ts';
 import { formatDollars, formatShare, formatTokens, plural } from '../../text/format.ts';
-import { homeRelative } from '../../text/plain-text.ts';
+import { homeRelative, projectName } from '../../text/plain-text.ts';
 
 export interface HistoryPage extends History {
   unreadable: number;

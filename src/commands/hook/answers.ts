@@ -3,7 +3,8 @@ import { dumbZoneNotice, guardQuestion, USUAL_GUARD_DOLLARS } from '../../analys
 import { describeContext } from '../../analysis/context.ts';
 import { situationOf } from '../../catalogue/status.ts';
 import { reportFolder, reportPath } from '../../harnesses/claude-code/client-report.ts';
-import { otherGuard, readHookInput } from '../../harnesses/claude-code/hook-input.ts';
+import { readHookInput } from '../../harnesses/claude-code/hook-input.ts';
+import { otherGuard } from '../../harnesses/claude-code/other-guard.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { statIfAny } from '../../platform/files.ts';
 import { removeCacheFile, writeCacheFile } from '../../platform/own-cache.ts';

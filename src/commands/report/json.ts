@@ -7,14 +7,11 @@ import { carryingCosts } from '../../analysis/cost/carrying-cost.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import type { PricedOption } from '../../analysis/cost/options.ts';
 import { deadWeightOf } from '../../analysis/dead-weight.ts';
-import type { Overview } from '../../analysis/overview.ts';
-import type { Limit } from '../../analysis/plan-limits.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
-import type { LoadedSession } from '../../reading/loaded-session.ts';
-import type { RelatedFiles } from '../../reading/related-files.ts';
-import { NO_RELATED_FILES } from '../../reading/related-files.ts';
 import { limitsJson } from '../shared/limits-json.ts';
 import { roundUsd } from '../shared/rounding.ts';
+import type { Report } from './report.ts';
+import { placeIn } from './report.ts';
 
 const isoTime = (time: number) => new Date(time).toISOString();
 
@@ -33,22 +30,21 @@ const optionJson = ({ tokens, firstUsd, eachUsd }: PricedOption) => ({
 });
 
 /** The documented shape of `report --json`. Fields may be added; none is renamed or removed within a schema version. */
-export function reportJson(
-  { session, harness, source, skippedLines }: LoadedSession,
-  { context, cache, options, advice }: Overview,
-  { subagents, missingSubagents, sideCalls }: RelatedFiles = NO_RELATED_FILES,
-  limits: readonly Limit[] = [],
-) {
+export function reportJson(report: Report) {
+  const { session, harness, skippedLines } = report.loaded;
+  const { context, cache, options, advice } = report.overview;
+  const { subagents, missingSubagents, sideCalls } = report.related;
+  const { id, path, cwd } = placeIn(report);
   const [dead, costs, best] = [deadWeightOf(context), carryingCosts(context), bestCompaction(context)];
   const bill = billFor([...callsOf(context.requests), ...sideCalls], context.inputs);
   const misses = new Map(locatedMisses(context).map((miss) => [miss.request, missJson(miss)]));
   return {
     schemaVersion: 1,
     session: {
-      id: session.id,
+      id,
       harness: harness.id,
-      path: source.key,
-      cwd: session.cwd,
+      path,
+      cwd,
       title: session.title,
       model: context.moment.evidence.setup.model,
       skippedLines,
@@ -72,8 +68,8 @@ export function reportJson(
       turnsToCompact: context.turnsToCompact,
       categories: context.categories.map(({ id, tokens }) => ({ id, tokens })),
       deadTokens: dead.tokens,
-      items: context.entries.map(({ item, tokens, isExact }) => ({
-        id: item.id,
+      items: context.entries.map(({ item, tokens, isExact }, index) => ({
+        id: report.isRedacted ? String(index) : item.id,
         category: item.category,
         label: item.label,
         tokens,
@@ -98,7 +94,7 @@ export function reportJson(
         lastChange: change && { time: isoTime(change.time), reason: change.reason },
       })),
     },
-    limits: limitsJson(limits),
+    limits: limitsJson(report.limits),
     requests: context.requests.map((request) => ({
       id: request.id,
       time: isoTime(request.sentAt),

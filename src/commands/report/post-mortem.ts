@@ -69,7 +69,7 @@ function compactions(context: ContextOverview, width: number): Line[] {
   const dumbCount = context.requests.filter((request) => request.contextTokens >= context.dumbFrom).length;
   const verdicts = [
     best
-      ? `Compacting after request ${best.after.index + 1} (${formatMoment(best.after.answeredAt)}, at ${formatTokens(best.after.contextTokens)}) would have saved about ${formatDollars(best.savedUsd)} over the next ${plural(best.laterRequests, 'request')}, less any files read again.`
+      ? `Compacting after request ${best.after.index + 1} (${formatMoment(best.after.answeredAt)}, at ${formatTokens(best.after.contextTokens)}) would have saved about ${formatDollars(best.savedUsd)} over the next ${plural(best.laterRequests, 'request')}.`
       : context.model?.prices &&
         `No${all.length ? ' further' : ''} compaction between two turns would have paid for itself.`,
     firstDumb &&

@@ -13,11 +13,14 @@ import { Transcript } from '../../reading/transcript.ts';
 import { plural } from '../../text/format.ts';
 import { findFolderSession, findNamedSession } from '../shared/find-session.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
-import { pageWidth, printJson, printLines } from '../shared/output.ts';
+import { printJson } from '../shared/output.ts';
+import type { PageOptions } from '../shared/print-page.ts';
+import { checkFormat, printPage } from '../shared/print-page.ts';
 import { reportJson } from './json.ts';
-import { reportLines } from './text.ts';
+import { redacting, redactReport } from './redaction.ts';
+import { reportPage } from './text.ts';
 
-export interface ReportOptions extends CommonOptions {
+export interface ReportOptions extends CommonOptions, PageOptions {
   at?: number;
   now?: number;
 }
@@ -36,14 +39,19 @@ export function review(
 }
 
 export async function report(name: string | undefined, options: ReportOptions): Promise<void> {
-  const invocation = await prepare(options);
+  checkFormat(options);
+  const prepared = await prepare(options);
+  const invocation = options.redact ? { ...prepared, harnesses: prepared.harnesses.map(redacting) } : prepared;
   const source = name === undefined ? findFolderSession(invocation) : findNamedSession(name, invocation);
   const loaded =
     options.at === undefined
       ? foldPresent(source, invocation.harnesses)
       : new Transcript(source, invocation.harnesses).readWhole();
   const inputs = inputsFor(loaded, invocation);
-  if (hasUnrecordedMemory(loaded, inputs)) inputs.startupFiles = startupFilesOf(loaded, invocation.environment);
+  if (hasUnrecordedMemory(loaded, inputs))
+    inputs.startupFiles = startupFilesOf(loaded, invocation.environment).map((file) =>
+      options.redact ? { ...file, label: 'Memory files' } : file,
+    );
   const overview = review(
     loaded,
     inputs,
@@ -52,8 +60,8 @@ export async function report(name: string | undefined, options: ReportOptions): 
   );
   const related = readRelatedFiles(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
   const readings = options.at === undefined ? limitReadingsFor(loaded, inputs.policy, invocation.environment) : [];
-  const limits = limitsAt(readings, overview.now);
-  if (options.json) return printJson(reportJson(loaded, overview, related, limits));
-
-  printLines(reportLines(loaded, overview, related, limits, pageWidth(), !invocation.look.hasColor), invocation.look);
+  const whole = { loaded, overview, related, limits: limitsAt(readings, overview.now) };
+  const shown = options.redact ? redactReport(whole) : whole;
+  if (options.json) printJson(reportJson(shown));
+  else printPage((width, hasLetters) => reportPage(shown, width, hasLetters), options, invocation.look);
 }

@@ -3,24 +3,25 @@ import type { Bill } from '../../analysis/cost/bill.ts';
 import { billFor, callsOf } from '../../analysis/cost/bill.ts';
 import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
 import { PRICE_NOTES, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
-import type { Overview } from '../../analysis/overview.ts';
-import type { Limit } from '../../analysis/plan-limits.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
-import type { RelatedFiles } from '../../reading/related-files.ts';
+import type { Page } from '../../render/pages/page.ts';
 import { drawCacheLine } from '../../render/panels/cache-line.ts';
 import { drawGridAndLegend, drawGrowthAndLargest, TWO_COLUMNS_FROM_WIDTH } from '../../render/panels/context-view.ts';
 import { drawGrid } from '../../render/panels/grid.ts';
 import { drawGrowth } from '../../render/panels/growth-chart.ts';
-import { drawHeader, projectName } from '../../render/panels/header.ts';
 import { drawHeadline, drawWindowHeading } from '../../render/panels/headline.ts';
 import { drawLargest } from '../../render/panels/largest.ts';
 import { drawLegend, legendHeight } from '../../render/panels/legend.ts';
 import { drawLimitLines } from '../../render/panels/limits.ts';
 import { billCell, unpricedNote } from '../../render/panels/misses.ts';
 import { drawMissingSubagents, subagentBill } from '../../render/panels/subagents.ts';
-import { clip, type Line, muted, wrap, wrapParts } from '../../render/primitives/line.ts';
+import { clip, type Line, muted, wrapParts } from '../../render/primitives/line.ts';
 import { formatLimit, formatMoment, plural } from '../../text/format.ts';
+import { projectName } from '../../text/plain-text.ts';
 import { postMortemLines } from './post-mortem.ts';
+import type { Report } from './report.ts';
+import { placeIn } from './report.ts';
+import { summaryOf } from './summary.ts';
 
 const PANEL_HEIGHT = 9;
 
@@ -54,15 +55,10 @@ function notes(
   ].join(' ');
 }
 
-export function reportLines(
-  loaded: LoadedSession,
-  overview: Overview,
-  { subagents, missingSubagents, sideCalls }: RelatedFiles,
-  limits: readonly Limit[],
-  width: number,
-  hasLetters: boolean,
-): Line[] {
-  const { session, harness } = loaded;
+export function reportPage(report: Report, width: number, hasLetters: boolean): Page {
+  const { loaded, overview, limits } = report;
+  const { subagents, missingSubagents, sideCalls } = report.related;
+  const [{ session, harness }, place] = [loaded, placeIn(report)];
   const { context } = overview;
   const count = context.requests.length;
   const position =
@@ -73,17 +69,8 @@ export function reportLines(
   const models = [context.moment.evidence.setup, ...calls, ...subagents].map(({ model }) => model);
   const priceKind = priceKindOf(models, context.inputs.preferences);
   const lines = [
-    drawHeader(
-      {
-        project: projectName(session.cwd),
-        title: session.title,
-        harness: harness.name,
-        model: context.model?.name ?? '',
-      },
-      width,
-    ),
     ...wrapParts(width, [
-      [muted(session.id)],
+      ...(place.id ? [[muted(place.id)]] : []),
       [muted(position)],
       ...(first && last
         ? [
@@ -98,16 +85,27 @@ export function reportLines(
     ]),
     ...drawMissingSubagents(missingSubagents, width),
     [],
+    drawWindowHeading(context, width),
     drawHeadline(context, width),
     [],
-    drawWindowHeading(context, width),
     ...drawWindow(context, width, hasLetters),
     [],
     drawCacheLine(overview, width),
     ...drawLimitLines('Plan ', limits, overview.now, width),
     ...postMortemLines(overview, subagents, width, hasLetters),
-    [],
-    ...wrap(notes(loaded, context, priceKind, bill), width).map((text) => [muted(text)]),
   ];
-  return lines.map((line) => clip(line, width));
+  return {
+    kind: 'report',
+    project: projectName(place.cwd),
+    title: session.title,
+    harness: harness.name,
+    model: context.model?.name ?? '',
+    summary: summaryOf(
+      context,
+      bill,
+      subagents.reduce((sum, { usd }) => sum + usd, 0),
+    ),
+    lines: lines.map((line) => clip(line, width)),
+    notes: notes(loaded, context, priceKind, bill),
+  };
 }

@@ -1,4 +1,5 @@
 import { rmdirSync, rmSync } from 'node:fs';
+import { mergeSettings } from '../../config/tuning.ts';
 import { Failure, isFailure, reasonOf } from '../../platform/failure.ts';
 import { ancestorsOf, orElse, statIfAny } from '../../platform/files.ts';
 import { readUserFile, writeUserFile } from '../../platform/user-files.ts';
@@ -6,6 +7,7 @@ import { parseCommentedJson } from '../../text/commented-json.ts';
 import { jsonAt, withJsonAt, withoutJsonAt } from '../../text/json-edits.ts';
 import { type Fields, isFields } from '../../text/json-values.ts';
 import { parseRecord, type SetupRecord, type Step } from './record.ts';
+import { withoutAdded } from './without-added.ts';
 
 export type Place = Pick<Step, 'file' | 'keys'>;
 
@@ -80,6 +82,19 @@ export class Draft {
     this.put(place, after);
   }
 
+  /** Adds to the objects and lists that are there, so that the rest of them keeps its layout. */
+  merge(change: string, file: string, added: Fields, keys: readonly string[] = []): void {
+    for (const [key, value] of Object.entries(added)) {
+      const place = { file, keys: [...keys, key] };
+      const now: unknown = JSON.parse(this.read(place) ?? 'null');
+      if (isFields(now) && isFields(value) && !this.ownStep(place)) this.merge(change, file, value, place.keys);
+      else {
+        const merged = JSON.stringify(mergeSettings({ [key]: now }, { [key]: value })[key], null, 2);
+        this.set(change, place, merged.replaceAll('\n', `\n${'  '.repeat(place.keys.length)}`));
+      }
+    }
+  }
+
   /** Takes back the chosen steps, the latest first. What the user has changed since stays. */
   undo(isChosen: (step: Step) => boolean): void {
     const chosen = this.#record.steps.filter(isChosen);
@@ -89,7 +104,8 @@ export class Draft {
       chosen.some(
         (other) =>
           other.file === file &&
-          other.keys[0] === keys[0] &&
+          other.keys[0] === 'statusLine' &&
+          keys[0] === 'statusLine' &&
           keys.length > 1 &&
           other.before !== null &&
           !isPut(other) &&
@@ -98,7 +114,9 @@ export class Draft {
     for (const step of chosen.toReversed()) {
       if (isPut(step)) continue;
       const [own, now] = [this.ownStep(step), this.read(step)];
+      const rest = step.keys.length && step.keys[0] !== 'statusLine' ? withoutAdded(now, step) : now;
       if (own && !isTakenOver(step)) this.put(own, own.before);
+      else if (!own && rest !== now) this.put(step, rest);
       else if (!own && now !== null && now !== step.before)
         this.notes.push(
           `${[step.keys.join('.'), step.file].filter(Boolean).join(' in ')} has changed since, and stays as it is.`,

@@ -1,5 +1,6 @@
 import { Failure } from '../../platform/failure.ts';
 import { realPath } from '../../platform/files.ts';
+import { shellWord } from '../../text/plain-text.ts';
 
 /** Where npx, pnpm dlx, yarn dlx and bunx unpack a package for the moment. */
 const PASSING_COPY = /[\\/](?:_npx|dlx(?:-\w+)?|xfs-\w+|bunx-[^\\/]+)[\\/]/;
@@ -14,8 +15,4 @@ export function ownCommand(): string[] {
   return [process.execPath, program];
 }
 
-/** The client runs commands in a POSIX shell, also on Windows. */
-export const quoted = (word: string): string =>
-  /^[\w/.:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
-export const ownShellCommand = (command: string): string => [...ownCommand(), command].map(quoted).join(' ');
+export const ownShellCommand = (command: string): string => [...ownCommand(), command].map(shellWord).join(' ');

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import { localSettingsPath } from '../../harnesses/claude-code/tuning.ts';
 import { currentEnvironment } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
 import { isInside } from '../../platform/files.ts';
@@ -7,20 +8,22 @@ import { wantsColor } from '../../render/primitives/theme.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printLines } from '../shared/output.ts';
 import { autoCompactChange } from './changes/auto-compact.ts';
+import type { ChangeOptions } from './changes/change.ts';
 import { userSettingsPath } from './changes/change.ts';
 import { pluginChange } from './changes/plugin.ts';
+import { RECOMMENDED_CHANGES } from './changes/recommended.ts';
 import { statusLineChange } from './changes/status-line.ts';
 import { Draft } from './draft.ts';
 import { recordPath } from './record.ts';
 import { draftLines } from './text.ts';
 
-export interface SetupOptions extends CommonOptions {
+export interface SetupOptions extends CommonOptions, ChangeOptions {
   dryRun?: boolean;
   yes?: boolean;
   undo?: boolean;
 }
 
-const CHANGES = [statusLineChange, pluginChange, autoCompactChange];
+const CHANGES = [statusLineChange, pluginChange, autoCompactChange, ...RECOMMENDED_CHANGES];
 
 async function isAgreed(): Promise<boolean> {
   const prompt = createInterface({ input: process.stdin, output: process.stdout });
@@ -33,6 +36,9 @@ export async function setup(names: string[], options: SetupOptions): Promise<voi
   const ids = CHANGES.map(({ id }) => id);
   const unknown = names.find((name) => !ids.includes(name));
   if (unknown !== undefined) throw new Failure(`${unknown} is not one of: ${ids.join(', ')}`, 2);
+  const general = [statusLineChange.id, pluginChange.id];
+  if (options.here && !options.undo && (!names.length || names.some((name) => general.includes(name))))
+    throw new Failure(`${general.join(' and ')} are for all projects, and take no --here`, 2);
   const environment = currentEnvironment();
   const look = {
     hasColor: wantsColor(environment.variables, process.stdout.isTTY === true),
@@ -41,15 +47,17 @@ export async function setup(names: string[], options: SetupOptions): Promise<voi
   const draft = new Draft(recordPath(environment));
   const chosen = CHANGES.filter(({ id, isUsual }) => (names.length ? names.includes(id) : isUsual || options.undo));
   if (options.undo) {
-    // It needs none of our own settings, so bad ones cannot stop it. Another account's steps stay on record.
+    // It needs none of our own settings, so bad ones cannot stop it. Another account's or project's steps stay on record.
     for (const change of chosen) change.undoUnrecorded?.(draft, environment);
     draft.undo(
       ({ change, file }) =>
-        chosen.some(({ id }) => id === change) && isInside(dirname(userSettingsPath(environment)), file),
+        chosen.some(({ id }) => id === change) &&
+        (file === localSettingsPath(environment) ||
+          (!options.here && isInside(dirname(userSettingsPath(environment)), file))),
     );
   } else {
     const invocation = await prepare(options);
-    for (const change of chosen) change.draft(draft, invocation);
+    for (const change of chosen) await change.draft(draft, invocation, options);
   }
   const lines = draftLines(draft, environment.home, pageWidth());
   if (lines.length) printLines(lines, look);

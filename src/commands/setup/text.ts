@@ -9,7 +9,7 @@ function sidesOf({ keys, from, to }: Difference): Line[] {
   const side = (role: 'danger' | 'good', sign: string, text: string | null): Line[] => {
     if (text === null) return [];
     const shown = keys.length
-      ? `${keys.join('.')}: ${text}`
+      ? `${keys.join('.')}: ${text.replace(/\s*\n\s*/g, ' ')}`
       : `the whole file, ${plural(text.trim().split('\n').length, 'line')}`;
     return [[styled(role, `${sign} ${withoutControls(shown)}`)]];
   };

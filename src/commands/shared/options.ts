@@ -16,10 +16,12 @@ export interface CommonOptions extends ModelPreferences {
   json?: boolean;
 }
 
+export type Prepared = Invocation & { look: Look; file: SettingsFile };
+
 const HARNESS_IDS = HARNESSES.map(({ id }) => id).join(', ');
 
 /** Joins the flags, the settings file and the environment into what a command works with. */
-export async function prepare(options: CommonOptions): Promise<Invocation & { look: Look; file: SettingsFile }> {
+export async function prepare(options: CommonOptions): Promise<Prepared> {
   const environment = currentEnvironment();
   const harnesses = HARNESSES.filter(
     ({ id }) => !options.harness || id === options.harness || id.startsWith(`${options.harness}-`),
@@ -36,6 +38,7 @@ export async function prepare(options: CommonOptions): Promise<Invocation & { lo
     environment: withFolders(environment, file),
     harnesses,
     preferences: preferencesFrom(file, options),
+    guardOver: file.guardOver,
     look,
     file,
   };

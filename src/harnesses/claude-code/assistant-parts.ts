@@ -1,3 +1,4 @@
+import { serverKey } from '../../config/config.ts';
 import type { Action } from '../../session/events.ts';
 import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
@@ -23,8 +24,8 @@ const ACTION_KINDS = new Map<string, Action['kind']>([
 function configUsedBy(name: string, input: Fields): string | undefined {
   if (name === 'Skill') return `skill:${toLabel(textOf(input.skill ?? input.command)).replace(/^\//, '')}`;
   if (typeof input.subagent_type === 'string') return `agent:${toLabel(input.subagent_type)}`;
-  const server = serverOf(name);
-  return server && `mcp:${toLabel(server)}`;
+  const server = serverOf(name) ?? (/McpResource/.test(name) ? serverKey(textOf(input.server)) : undefined);
+  return server ? `mcp:${toLabel(server)}` : undefined;
 }
 
 function callPart(block: Fields, cwd: string): Part {

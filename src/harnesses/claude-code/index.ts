@@ -11,6 +11,7 @@ import { CACHE_RULE, policies } from './policy.ts';
 import { running } from './running-sessions.ts';
 import { ClaudeCodeScanner } from './scanner.ts';
 import { sideCallsOf, subagentsOf } from './subagent-files.ts';
+import { tuning } from './tuning.ts';
 
 const BOOKKEEPING_KEYS = ['sessionId', 'leafUuid', 'messageId'];
 
@@ -29,6 +30,7 @@ export const claudeCode: Harness = {
   cacheRule: CACHE_RULE,
   policies,
   config: claudeCodeConfig,
+  tuning,
   survey,
   findById,
   stores,

@@ -10,6 +10,7 @@ import { locksFolder, running } from './locks.ts';
 import { rolloutSource, threadIdOf } from './paths.ts';
 import { CACHE_RULE, policies } from './policy.ts';
 import { CodexScanner } from './scanner.ts';
+import { tuning } from './tuning.ts';
 
 const RECORD_TYPES = ['session_meta', 'response_item', 'event_msg', 'turn_context'];
 
@@ -26,6 +27,7 @@ export const codex: Harness = {
   cacheRule: CACHE_RULE,
   policies,
   config: codexConfig,
+  tuning,
   survey,
   findById,
   stores,

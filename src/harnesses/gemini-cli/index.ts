@@ -5,6 +5,7 @@ import { findById, list, stores, subagentsOf, survey } from './discovery.ts';
 import { GeminiItemiser } from './itemiser.ts';
 import { CACHE_RULE, policies } from './policy.ts';
 import { GeminiScanner } from './scanner.ts';
+import { tuning } from './tuning.ts';
 
 export const geminiCli: Harness = {
   id: 'gemini-cli',
@@ -17,6 +18,7 @@ export const geminiCli: Harness = {
   cacheRule: CACHE_RULE,
   policies,
   config: geminiConfig,
+  tuning,
   survey,
   findById,
   stores,

@@ -144,3 +144,29 @@ export function commandLabel(line: string): string {
   }
   return kept.join(' ').replace(/^(; )+|( ;)+$| (?=;)/g, '');
 }
+
+/** These only set the scene for the command that matters. */
+const PREPARING = setOf('. cd echo export false for done fi mkdir printf pushd set sleep source test true [ } …');
+const MOST_PROGRAMS = 2;
+
+function programOf(step: string): string {
+  const words = step.split(' ').filter((word) => !/^\w+=|^\($/.test(word));
+  const start = words.findIndex((word) => !WRAPPERS.has(word) && word !== HIDDEN && !word.startsWith('-'));
+  const [path = '', ...rest] = start < 0 ? [] : words.slice(start);
+  const name = [path.slice(path.search(/[^/\\]*$/))];
+  if (RUN_MODULES.test(name[0] ?? '') && rest[0] === '-m' && NAME.test(rest[1] ?? '')) return rest[1] as string;
+  for (const word of HAVE_SUBCOMMANDS.has(name[0] ?? '') ? rest : []) {
+    if (word.startsWith('-') || word === HIDDEN || (name.length === 1 && !NAME.test(word))) continue;
+    if (!NAME.test(word)) break;
+    name.push(word);
+    if (!HAVE_ANOTHER.has(word) || name.length > 2) break;
+  }
+  return name.join(' ');
+}
+
+/** What a command's label runs, such as `git diff`, with no argument. Empty for a long chain, which no one name fits. */
+export function commandName(label: string): string {
+  const steps = label.split(/ && | \|\| |; /).map((step) => programOf(step.split(' | ')[0] ?? ''));
+  const names = [...new Set(steps.filter((name) => name && !PREPARING.has(name)))];
+  return names.length > MOST_PROGRAMS ? '' : names.join(' + ');
+}

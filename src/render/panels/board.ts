@@ -6,6 +6,7 @@ import type { SessionRow } from '../../catalogue/session-rows.ts';
 import { groupBy } from '../../collections/group-by.ts';
 import { sumTokens } from '../../session/ledger/entries.ts';
 import { formatDollars, plural } from '../../text/format.ts';
+import { projectName } from '../../text/plain-text.ts';
 import type { Line, Size } from '../primitives/line.ts';
 import {
   blankLines,
@@ -27,7 +28,7 @@ import { CATEGORY_NAMES } from '../primitives/theme.ts';
 import type { CardView } from './cards.ts';
 import { cardsHeight, drawCards, viewOfCard } from './cards.ts';
 import { categoryMark } from './grid.ts';
-import { drawBrand, projectName } from './header.ts';
+import { drawBrand } from './header.ts';
 import { drawLimitLines, drawLimitsLine } from './limits.ts';
 import { sessionColumns } from './sessions.ts';
 export function drawBoardHeader(board: Board | null, flag: string | undefined, width: number): Line {

@@ -6,6 +6,7 @@ import type { Card } from '../../catalogue/board.ts';
 import type { SessionRow } from '../../catalogue/session-rows.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { formatDollars, formatLimit, formatSize } from '../../text/format.ts';
+import { projectName } from '../../text/plain-text.ts';
 import { clamp } from '../primitives/layout.ts';
 import type { Line, Size } from '../primitives/line.ts';
 import { joinFitting, muted, spread, strong, styled } from '../primitives/line.ts';
@@ -15,7 +16,6 @@ import { ZONE_ROLES } from '../primitives/theme.ts';
 import { activityMark, drawActivity } from './activity.ts';
 import { SEVERITY_ROLES, severityMark } from './advice.ts';
 import { tightCacheState } from './cache-line.ts';
-import { projectName } from './header.ts';
 import { billCell } from './misses.ts';
 import { zoneBar } from './zone-bar.ts';
 /** A card with what the clock makes of it. */

@@ -1,12 +1,22 @@
 import type { ConfigAudit } from '../../config/audit.ts';
 import { alwaysLoadedTokens, type Budget, type ConfigKind } from '../../config/config.ts';
 import type { Finding } from '../../config/findings.ts';
+import type { FolderTotal } from '../../config/folders.ts';
 import type { JoinedEntry } from '../../config/join.ts';
 import type { Category } from '../../session/categories.ts';
-import { formatDollars, formatLimit, formatShare, formatSize, formatTokens, plural } from '../../text/format.ts';
+import {
+  formatDollars,
+  formatLimit,
+  formatMinutes,
+  formatShare,
+  formatSize,
+  formatTokens,
+  plural,
+} from '../../text/format.ts';
 import { clamp } from '../primitives/layout.ts';
-import { firstFitting, joinFitting, type Line, muted, prose, strong, styled } from '../primitives/line.ts';
+import { firstFitting, heading, joinFitting, type Line, muted, prose, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
+import { drawTable } from '../primitives/table.ts';
 import { treeMark } from '../primitives/tree.ts';
 import { marked, severityMark } from './advice.ts';
 import { categoryMark } from './grid.ts';
@@ -99,11 +109,19 @@ function sizeCell(tokens: number | null, isUnknownShown: boolean, isExact = fals
 }
 
 export function configColumns(
-  smartTokens: number,
+  { smartTokens, entries, isJoined: hasSession, config: { isExact = false }, now }: ConfigAudit,
   hasLetters: boolean,
-  hasSession: boolean,
-  isExact = false,
 ): Column<ConfigRow>[] {
+  const lastUse: Column<ConfigRow> = {
+    title: 'Last use',
+    width: 8,
+    isRight: true,
+    rank: 2.5,
+    cell: ({ entry }) =>
+      entry?.lastUsedAt === undefined
+        ? []
+        : [entry.lastUsedAt ? `${formatMinutes(now - entry.lastUsedAt).replace(/ .*/, '')} ago` : muted('none')],
+  };
   const used: Column<ConfigRow> = {
     title: 'Used',
     width: 4,
@@ -131,6 +149,7 @@ export function configColumns(
       cell: ({ entry }) => sizeCell(entry?.bundledTokens ?? 0, false),
     },
     ...(hasSession ? [used] : []),
+    ...(entries.some(({ lastUsedAt }) => lastUsedAt !== undefined) ? [lastUse] : []),
     { title: 'Scope', width: 9, rank: 5, cell: ({ entry }) => [muted(entry?.scope ?? '')] },
     {
       title: '',
@@ -162,6 +181,24 @@ export function drawConfigTotal({ config, entries, smartTokens, prices, priceKin
       muted(` per 100 warm requests (${priceKind === 'list' ? 'list' : 'your prices'})`),
     ],
   ]);
+}
+
+const FOLDERS_LISTED = 6;
+
+/** Nothing for a small set-up, whose table says it all. */
+export function drawFolders({ folders }: ConfigAudit, where: (path: string) => string, width: number): Line[] {
+  if (folders.length < 3 || folders.every(({ entries }) => entries < 3)) return [];
+  const columns: Column<FolderTotal>[] = [
+    { title: '', cell: ({ path }, room) => [shortenPath(where(path), room)] },
+    { title: '', width: 9, isRight: true, rank: 1, cell: ({ entries }) => [muted(plural(entries, 'file'))] },
+    { title: '', width: 7, isRight: true, cell: ({ tokens }) => [formatSize(tokens, true)] },
+  ];
+  const shown = folders.slice(0, FOLDERS_LISTED);
+  const note = folders.length > shown.length ? `the largest ${shown.length} of ${folders.length}` : 'on every request';
+  return [
+    heading('By folder', width, [muted(note)]),
+    ...drawTable(columns, shown, { width: Math.min(width, 100), height: shown.length }),
+  ];
 }
 
 export function drawBudget({ name, unit, limit, wanted }: Budget, width: number): Line {

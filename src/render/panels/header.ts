@@ -11,8 +11,6 @@ export interface HeaderFacts {
   flag?: string;
 }
 
-export const projectName = (cwd: string | null): string => cwd?.split(/[\\/]/).findLast(Boolean) ?? '';
-
 export const drawBrand = (flag: string | undefined): Line => [
   styled('brand', ' ctxtop '),
   ...(flag ? [styled('warningBadge', ` ${flag} `)] : []),

@@ -27,12 +27,12 @@ export const missColumns = (width: number): Column<LocatedMiss>[] => [
   { title: 'Extra', width: 7, isRight: true, cell: (miss) => dollarsCell(miss.extraUsd) },
   {
     title: 'Cause',
-    least: width >= 100 ? 40 : 14,
+    least: width >= 100 ? 48 : 14,
     cell: (miss) => [styled('warning', CAUSES[miss.cause].name), muted(`  ${miss.detail}`)],
   },
   {
     title: 'Broke at',
-    least: width >= 100 ? 30 : width,
+    least: width >= 100 ? 22 : width,
     rank: 5,
     cell: ({ brokeAt }) => [formatTokens(brokeAt.tokens).padStart(6), muted(brokeAt.tokens ? ` ${brokeAt.label}` : '')],
   },

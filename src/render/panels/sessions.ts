@@ -1,6 +1,7 @@
 import type { RowFigures, SessionRow } from '../../catalogue/session-rows.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { formatMinutes, formatSize } from '../../text/format.ts';
+import { projectName } from '../../text/plain-text.ts';
 import type { Line } from '../primitives/line.ts';
 import { muted, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
@@ -8,7 +9,6 @@ import { takeColumns } from '../primitives/text-width.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
 import { activityMark } from './activity.ts';
 import { tightCacheState } from './cache-line.ts';
-import { projectName } from './header.ts';
 import { billCell } from './misses.ts';
 import { fillBar } from './status-line.ts';
 

@@ -38,6 +38,7 @@ const CATEGORY_COLORS: Record<Category, string> = {
 export const STYLES = {
   ...CATEGORY_COLORS,
   strong: '1',
+  heading: '1',
   muted: color(244),
   faint: color(240),
   accent: `1;${color(33)}`,

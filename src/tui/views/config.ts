@@ -1,3 +1,4 @@
+import { withLastUses } from '../../catalogue/last-uses.ts';
 import { memoize } from '../../collections/memoize.ts';
 import type { ConfigAudit } from '../../config/audit.ts';
 import { auditConfig } from '../../config/audit.ts';
@@ -14,6 +15,7 @@ import {
   drawBudget,
   drawConfigTotal,
   drawFinding,
+  drawFolders,
   findingsNote,
 } from '../../render/panels/config.ts';
 import { heading, type Line, muted, prose, type Size } from '../../render/primitives/line.ts';
@@ -30,6 +32,7 @@ const isFinding = (row: Row | undefined): row is Finding => row !== undefined &&
 const SORTS: Sorts<ConfigRow> = {
   Always: (row) => row.tokens ?? 0,
   'On use': (row) => row.onDemandTokens ?? 0,
+  'Last use': (row) => row.entry?.lastUsedAt ?? 0,
   Name: (row) => row.name.toLowerCase(),
 };
 /** A kind with more entries than this starts closed. */
@@ -42,7 +45,7 @@ const auditOf = memoize((state: State): ConfigAudit | null => {
   const removed = config.changes.flatMap(({ change, entry }) => (change === 'removed' && entry ? [entry] : []));
   const isOwnFolder = shown && context && shown.session.cwd === config.cwd;
   const use = isOwnFolder ? { window: context.entries, uses: shown.session.uses, removed } : undefined;
-  return auditConfig(config.resolved, config.preferences, use);
+  return auditConfig(withLastUses(config.resolved, config.lastUses ?? null), config.preferences, use, state.now);
 });
 
 const list = createList<Row>({
@@ -100,8 +103,8 @@ function drawConfigView(
   const table = rows.filter((candidate): candidate is ConfigRow => !isFinding(candidate));
   const findings = rows.filter(isFinding);
   const audit = auditOf(state) as ConfigAudit;
-  const { entries, smartTokens, isJoined } = audit;
-  const columns = configColumns(smartTokens, state.hasLetters, isJoined, resolved.isExact);
+  const { entries } = audit;
+  const columns = configColumns(audit, state.hasLetters);
   const where = (path: string) => nearPath(path, config.cwd, environment.home);
   const entry = isFinding(row) ? undefined : row?.entry;
   const detail = entry
@@ -139,6 +142,7 @@ function drawConfigView(
       ),
       fixedPanel(2, changeLines(state, width, Math.max(3, Math.floor(height / 5))), 3),
       { rank: isFinding(row) ? 4 : 3, least: Math.min(4, table.length + 2), most: table.length + 2, draw: drawEntries },
+      height >= 30 && fixedPanel(5, drawFolders(audit, where, width)),
       {
         rank: isFinding(row) ? 3 : 4,
         least: isFinding(row)

@@ -3,6 +3,7 @@ import type { View } from '../view.ts';
 import { cacheView } from './cache.ts';
 import { configView } from './config.ts';
 import { contextView } from './context.ts';
+import { insightsView } from './insights.ts';
 import { itemsView } from './items.ts';
 import { sessionsView } from './sessions.ts';
 import { subagentsView } from './subagents.ts';
@@ -17,6 +18,7 @@ export const VIEWS: readonly View[] = [
   configView,
   sessionsView,
   subagentsView,
+  insightsView,
 ];
 
 export const viewOf = (state: State): View => VIEWS.find((view) => view.id === state.view) ?? contextView;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { version } from '../../../../package.json';
-import { otherGuard } from '../../../harnesses/claude-code/hook-input.ts';
+import { otherGuard } from '../../../harnesses/claude-code/other-guard.ts';
 import { configFolder } from '../../../harnesses/claude-code/paths.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { readText } from '../../../platform/files.ts';

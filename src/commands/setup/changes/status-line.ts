@@ -1,5 +1,6 @@
 import { fieldsOf, textOf } from '../../../text/json-values.ts';
-import { ownShellCommand, quoted } from '../own-command.ts';
+import { shellWord } from '../../../text/plain-text.ts';
+import { ownShellCommand } from '../own-command.ts';
 import { type SetupChange, userSettingsPath } from './change.ts';
 
 /** Without this the client does not redraw the countdown while it is idle. */
@@ -8,7 +9,7 @@ const REFRESH_SECONDS = 30;
 /** The client has one command, so the user's gets the input first, and each line of output is a row. */
 const OPENING = `i=$(cat); o=$(printf '%s\\n' "$i" | (eval `;
 const MIDDLE = `)); [ -z "$o" ] || printf '%s\\n' "$o"; printf %s "$i" | `;
-const beside = (theirs: string, ours: string) => `${OPENING}${quoted(theirs)}${MIDDLE}${ours} || true`;
+const beside = (theirs: string, ours: string) => `${OPENING}${shellWord(theirs)}${MIDDLE}${ours} || true`;
 
 /** The user's command inside ours. They may have edited it there, or have brought the file from another machine. */
 function unwrapped(command: string): string | null {

@@ -19,7 +19,7 @@ const counterFor = (model: string): Count => estimateFor(resolveModel(model).tok
 
 export const claudeCodeConfig: Resolver = {
   resolve(files, choice) {
-    const opened = openProject(files);
+    const opened = openProject(files, choice.settings);
     const { settings } = opened;
     const [asked, modelSource] = chooseModel(choice, chosenModel(settings), 'default');
     const model = withoutAlias(asked, settings);

@@ -4,6 +4,7 @@ import { parseDocument, wordsOf } from '../../../config/front-matter.ts';
 import { readMarkdown } from '../../../config/markdown.ts';
 import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
 import { isInside } from '../../../platform/files.ts';
+import { digestOf } from '../../../text/digest.ts';
 import { library } from '../../../text/libraries.ts';
 import { toLabel } from '../../../text/plain-text.ts';
 import type { Project } from './project.ts';
@@ -85,7 +86,13 @@ export class InstructionFiles {
       : origin.isNested
         ? 'when a file in its folder is read'
         : undefined;
-    Object.assign(entry, { note, lines: lineCount(text), importedBy: chain.at(-1), depth: chain.length });
+    Object.assign(entry, {
+      note,
+      textDigest: digestOf(text.replaceAll('\r', '').trim()),
+      lines: lineCount(text),
+      importedBy: chain.at(-1),
+      depth: chain.length,
+    });
     if (origin.scope !== 'managed' && this.#isExcluded(path)) {
       this.entries.push(notLoaded(entry, 'excluded by claudeMdExcludes'));
       return false;
@@ -94,6 +101,7 @@ export class InstructionFiles {
     this.entries.push(entry);
     if (origin.isRule && entry.loading === 'always') {
       const tokens = entry.tokens ?? 0;
+      if (/(^|[\\/])readme([._-][\w-]+)?\.md$/i.test(path)) files.flaw('readme-as-rule', path, { tokens });
       const misnamed = Object.keys(data).find(
         (key) => key !== 'paths' && /^(globs?|paths?|applyTo)$/i.test(key) && scopeOf(data[key]).length,
       );

@@ -3,7 +3,7 @@ import type { ConfigEntry } from '../../../config/config.ts';
 import { mcpEntry, notLoaded } from '../../../config/resolver.ts';
 import { shadow } from '../../../config/skill-file.ts';
 import { ancestorsOf } from '../../../platform/files.ts';
-import { type Fields, fieldsOf, isFields, textsOf } from '../../../text/json-values.ts';
+import { type Fields, fieldsOf, isFields, listOf, textsOf } from '../../../text/json-values.ts';
 import { managedFolder } from '../paths.ts';
 import type { ClientSettings } from '../settings.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
@@ -55,6 +55,8 @@ function sourcesOf({ files, state, cwd }: Project, plugins: readonly Plugin[]): 
 function whyOff({ settings, state: { ofProject } }: Project, name: string, scope: string): string | null {
   const named = (key: string) => [...settings.joined(key), ...textsOf(ofProject[key])].includes(name);
   if (named('disabledMcpServers') || (scope === 'project' && named('disabledMcpjsonServers'))) return 'disabled';
+  const denied = settings.inEachLayer(['deniedMcpServers']).flatMap(listOf);
+  if (denied.some((rule) => fieldsOf(rule).serverName === name)) return 'in deniedMcpServers';
   const isApproved =
     settings.get('enableAllProjectMcpServers') === true ||
     ofProject.enableAllProjectMcpServers === true ||

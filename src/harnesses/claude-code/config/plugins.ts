@@ -6,6 +6,8 @@ import type { Project } from './project.ts';
 import { syncedFolders } from './synced.ts';
 
 export interface Plugin {
+  /** As `enabledPlugins` names it. */
+  id: string;
   name: string;
   folder: string;
   /** Its manifest, over what its marketplace says of it. */
@@ -23,14 +25,15 @@ export const declaredPaths = ({ folder, manifest }: Plugin, key: string): string
     .map((path) => resolve(folder, path))
     .filter((path) => isInside(folder, path));
 
-function readPlugin({ files }: Project, folder: string, fallbackName: string, listing: Fields = {}): Plugin[] {
+function readPlugin({ files }: Project, folder: string, id: string, listing: Fields = {}): Plugin[] {
   const manifestPath = join(folder, MANIFEST);
   const own = files.json(manifestPath);
   if (files.flaws.some(({ id, path }) => id === 'broken-json' && path === manifestPath)) return [];
   const listsAllSkills = Boolean(listing.skills) && /^\.\/?$/.test(textOf(listing.source));
   return [
     {
-      name: toLabel(textOf(own.name) || fallbackName),
+      id,
+      name: toLabel(textOf(own.name) || id.replace(/@[^@]*$/, '')),
       folder: resolve(folder),
       manifest: { ...listing, ...own },
       manifestPath,
@@ -65,7 +68,7 @@ function installedPlugins(project: Project, enabled: Fields): Plugin[] {
           installPath && (!projectPath || [cwd, root, mainRoot].includes(realPath(textOf(projectPath)))),
       );
     const path = inPlace || textOf(install?.installPath);
-    return path && files.exists(path) ? readPlugin(project, path, name, listing) : [];
+    return path && files.exists(path) ? readPlugin(project, path, id, listing) : [];
   });
 }
 
@@ -78,10 +81,10 @@ export function enabledPlugins(project: Project): Plugin[] {
       ({ name, path, isFolder }) =>
         isFolder && enabled[`${name}@skills-dir`] !== false && files.exists(join(path, MANIFEST)),
     )
-    .flatMap(({ name, path }) => readPlugin(project, path, name));
+    .flatMap(({ name, path }) => readPlugin(project, path, `${name}@skills-dir`));
   const synced = syncedFolders(project, 'plugins')
     .flatMap((folder) => files.list(folder))
     .filter(({ name, isFolder }) => isFolder && enabled[`${name}@synced`] !== false)
-    .flatMap(({ name, path }) => readPlugin(project, path, name));
+    .flatMap(({ name, path }) => readPlugin(project, path, `${name}@synced`));
   return [...installedPlugins(project, enabled), ...amongSkills, ...synced];
 }

@@ -24,7 +24,7 @@ export interface Project {
   settings: ClientSettings;
   settingsLayers: { scope: string; path: string; values: Fields }[];
   /** The few keys of .claude.json that bear on the context. The rest of it, sign-in included, is not kept. */
-  state: { path: string; mcpServers: Fields; skillUsage: Fields; ofProject: Fields };
+  state: { path: string; mcpServers: Fields; skillUsage: Fields; pluginUsage: Fields; ofProject: Fields };
   /** Where skills, commands, agents and styles live. */
   managed: Place;
   user: Place;
@@ -42,7 +42,8 @@ function readSettings(files: ConfigFiles, path: string): Fields {
   return {};
 }
 
-export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
+/** `tried` is laid over the settings, to see what it would do. */
+export function openProject(files: ConfigFiles, tried: Fields = {}): Omit<Project, 'count'> {
   const { environment } = files;
   const { cwd, home, variables } = environment;
   const gitRoot = gitRootOf(cwd);
@@ -54,7 +55,7 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
     values: readSettings(files, file.path),
   }));
   const path = join(variables.CLAUDE_CONFIG_DIR || environment.dataFolder ? userFolder : home, '.claude.json');
-  const { mcpServers, skillUsage, projects } = files.json(path, { limitMebibytes: STATE_LIMIT_MEBIBYTES });
+  const { mcpServers, skillUsage, pluginUsage, projects } = files.json(path, { limitMebibytes: STATE_LIMIT_MEBIBYTES });
   const ofProject = fieldsOf(fieldsOf(projects)[mainRoot.replaceAll('\\', '/')]);
   const above = ancestorsOf(cwd);
   const homeAt = above.indexOf(realPath(home));
@@ -68,12 +69,15 @@ export function openProject(files: ConfigFiles): Omit<Project, 'count'> {
     root,
     mainRoot,
     userFolder,
-    settings: new ClientSettings(
-      settingsLayers.map((layer) => layer.values),
-      variables,
-    ),
+    settings: new ClientSettings([tried, ...settingsLayers.map((layer) => layer.values)], variables),
     settingsLayers,
-    state: { path, mcpServers: fieldsOf(mcpServers), skillUsage: fieldsOf(skillUsage), ofProject },
+    state: {
+      path,
+      mcpServers: fieldsOf(mcpServers),
+      skillUsage: fieldsOf(skillUsage),
+      pluginUsage: fieldsOf(pluginUsage),
+      ofProject,
+    },
     managed: { scope: 'managed', folder: join(managedFolder(), '.claude') },
     user: { scope: 'user', folder: userFolder },
     inProject: searched.map((folder) => ({ scope: 'project', folder: join(folder, '.claude') })),
