@@ -145,7 +145,7 @@ test('Subagents: a running one grows live, and opens as a session', async () => 
   await terminal.shows(/● Look around\..*20\.0k.*none +5m/);
   appendFileSync(path, helper.answer().fresh());
   await walk(terminal, ['', /Look around\..*25\.1k.*~6 +5m/], ['\r', /SUBAGENT[\s\S]*25\.1k \//]);
-  expect(terminal.text).toContain('esc back');
+  await terminal.shows('esc back');
 });
 
 test('a Codex session that was resumed in an old date folder is followed', async () => {

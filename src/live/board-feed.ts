@@ -17,7 +17,7 @@ import { RunningFolds } from './running-folds.ts';
 import type { Feed, State, Store } from './store.ts';
 
 /** For changes that no watcher tells of. */
-const LOOK_EVERY_MS = 2000;
+const LOOK_EVERY_MS = 3000;
 /** Clients write a burst of lines at once; one look serves them all. */
 const HINT_DELAY_MS = 100;
 const PROGRESS_EVERY_MS = 300;
