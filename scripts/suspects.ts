@@ -20,7 +20,7 @@ for (const { session, harness } of sessionsIn('suspects')) {
     const { previous, follows, fingerprint, added, index } = request;
     if (!previous || follows === 'compaction' || follows === 'clearing' || seen.has(fingerprint)) continue;
     seen.add(fingerprint);
-    const loss = lossOf(request, session.requests[index - 1] ?? request, harness.cacheRule);
+    const loss = lossOf(request, session.requests[index - 1] ?? request, harness.cacheRules);
     if (loss && loss.cause !== 'unexplained') continue;
     const others = Object.entries(OTHERS).flatMap(([name, holds]) => (added.some(holds) ? name : []));
     for (const event of ['any request', ...disturbancesBefore(request), ...others]) {

@@ -25,6 +25,9 @@ export interface CacheRule {
   hasOneOffMisses?: boolean;
 }
 
+/** The rule for a request to this model. */
+export type CacheRules = (model: string) => CacheRule;
+
 /** What a compaction is like in one harness. `npm run compactions` fits the sizes. */
 export interface CompactionModel {
   /** All that follows the session's opening afterwards: the summary, and what the client attaches to it. */
@@ -48,7 +51,7 @@ export interface ClientCache {
 /** Where harnesses differ, as data from the harness, so that nothing downstream asks which one it is. */
 export interface Policy {
   limits(evidence: WindowEvidence, windowOverride: number | undefined): Limits;
-  cache: CacheRule;
+  cache: CacheRules;
   commands: { compact: string; takesInstructions: boolean; clear: string };
   compaction: CompactionModel;
   clientCache?: ClientCache;

@@ -1,5 +1,5 @@
 import type { ClientStatus } from '../analysis/activity.ts';
-import type { CacheRule, Policy } from '../analysis/policy.ts';
+import type { CacheRules, Policy } from '../analysis/policy.ts';
 import type { Resolver } from '../config/resolver.ts';
 import type { Tuning, TuningRequest } from '../config/tuning.ts';
 import type { Environment } from '../platform/environment.ts';
@@ -90,7 +90,7 @@ export interface Harness {
   createItemiser(): Itemiser;
   /** Says why one of its sessions cannot be opened, if it cannot. */
   unsupported?(key: string): { id: string; reason: string } | undefined;
-  cacheRule: CacheRule;
+  cacheRules: CacheRules;
   /** The function that it returns reads each of the client's files once, so it must not be kept. */
   policies(environment: Environment): (session: SessionPlace) => Policy;
   config: Resolver;

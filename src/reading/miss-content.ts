@@ -1,12 +1,12 @@
 import { brokenStep } from '../analysis/cache/break-point.ts';
 import { isPlain, lossOf } from '../analysis/cache/misses.ts';
-import type { CacheRule } from '../analysis/policy.ts';
+import type { CacheRules } from '../analysis/policy.ts';
 import type { ContentEvent, ScanEvent } from '../session/events.ts';
 import { newLogState } from '../session/log-state.ts';
 import type { LoggedRequest } from '../session/request.ts';
 import { RequestLog } from '../session/request-log.ts';
 /** A test for the content that it takes to locate the misses among these events, and to name their suspects. */
-export function missContentTest(events: readonly ScanEvent[], rule: CacheRule): (content: ContentEvent) => boolean {
+export function missContentTest(events: readonly ScanEvent[], rules: CacheRules): (content: ContentEvent) => boolean {
   const log = new RequestLog(newLogState(''), (request) => request);
   const following = new Map<LoggedRequest | null, ContentEvent[]>();
   for (const event of events) {
@@ -21,7 +21,7 @@ export function missContentTest(events: readonly ScanEvent[], rule: CacheRule): 
     for (const request of [previous, previous?.previous]) if (request) replies.add(request.id);
   };
   log.state.requests.forEach((request, index, all) => {
-    const loss = lossOf(request, all[index - 1] ?? request, rule);
+    const loss = lossOf(request, all[index - 1] ?? request, rules);
     const step = loss && brokenStep(request);
     if (loss && !isPlain(loss.cause)) needWhatWasAdded(request);
     if (step && step.follows !== 'compaction') needWhatWasAdded(step);

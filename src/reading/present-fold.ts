@@ -85,7 +85,7 @@ function foldFrom(events: readonly ScanEvent[], cut: Cut, harness: Harness, sour
   const session = new Session(provisionalId(source));
   const itemising = new Itemising(harness, source, session.apply);
   const returnedTo = new Set(events.filter((event) => event.type === 'rewind').map(({ to }) => to));
-  const locatesMiss = missContentTest(events, harness.cacheRule);
+  const locatesMiss = missContentTest(events, harness.cacheRules);
   for (let index = 0; index < events.length; index++) {
     const event = events[index] as ScanEvent;
     if (event.type === 'mark' && !returnedTo.has(event.id)) continue;

@@ -167,7 +167,7 @@ const repeatedMisses: Rule = ({ context }) => {
   const { moment, inputs } = context;
   const count = moment.latest ? moment.latest.index + 1 : 0;
   const recent = missesOf(context).filter((miss) => miss.request.index >= count - RECENT_REQUESTS);
-  if (recent.length < REPEATED_MISSES || inputs.policy.cache.missesByItself) return null;
+  if (recent.length < REPEATED_MISSES || inputs.policy.cache(moment.latest?.model ?? '').missesByItself) return null;
   const countOf = (cause: string) => recent.filter((miss) => miss.cause === cause).length;
   const { cause } = recent.reduce((most, miss) => (countOf(miss.cause) >= countOf(most.cause) ? miss : most));
   const usd = missCost(recent);

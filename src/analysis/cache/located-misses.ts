@@ -41,7 +41,9 @@ export const locatedMisses = memoize((context: ContextOverview): LocatedMiss[] =
     requests[request.index + 1]?.previous === request &&
     requests[request.index + 1]?.follows === null;
   const suspectsOf = (request: Request): Suspect[] =>
-    inputs.policy.cache.hasOneOffMisses && isOneOff(request) ? ['provider'] : disturbancesBefore(request);
+    inputs.policy.cache(request.model).hasOneOffMisses && isOneOff(request)
+      ? ['provider']
+      : disturbancesBefore(request);
   return misses.map((miss) => {
     const request = requests[miss.request.index] as Request;
     const suspects = miss.cause === 'unexplained' ? suspectsOf(request) : [];

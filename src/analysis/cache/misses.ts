@@ -7,7 +7,7 @@ import type { LoggedRequest } from '../../session/request.ts';
 import { formatDuration } from '../../text/format.ts';
 import { pricesFor } from '../cost/prices-in-force.ts';
 import type { Gauge, Rules } from '../gauge.ts';
-import type { CacheRule } from '../policy.ts';
+import type { CacheRule, CacheRules } from '../policy.ts';
 import { idleRiskOf, renewalTime } from './status.ts';
 
 export type Cause = 'ttl' | 'model' | Layer | 'settings' | 'upgrade' | 'unexplained';
@@ -102,9 +102,10 @@ export const extraCost = (lostTokens: number, ttlSeconds: number | null, prices:
   dollars(lostTokens, writePrice(prices, ttlSeconds) - prices.cacheRead);
 
 /** What a request lost, and why. `last` is the request before it in the file. No setting bears on this. */
-export function lossOf(request: LoggedRequest, last: LoggedRequest, rule: CacheRule): Loss | null {
+export function lossOf(request: LoggedRequest, last: LoggedRequest, rules: CacheRules): Loss | null {
   const { previous, follows } = request;
   if (!previous || follows === 'compaction' || follows === 'clearing') return null;
+  const rule = rules(request.model);
   const readable = Math.min(previous.cachedTokens, request.contextTokens, request.intactTokens ?? Infinity);
   const lostTokens = readable - request.cacheReadTokens;
   if (lostTokens < rule.missTokens || lostTokens <= readable * rule.missShare) return null;

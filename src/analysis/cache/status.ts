@@ -80,7 +80,8 @@ function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
   const { latest, sendingSince } = moment;
   if (!latest) return null;
   const client = inputs.policy.clientCache;
-  const renewedAt = sendingSince ?? Math.max(moment.compactedAt ?? 0, renewalTime(latest, inputs.policy.cache));
+  const renewedAt =
+    sendingSince ?? Math.max(moment.compactedAt ?? 0, renewalTime(latest, inputs.policy.cache(latest.model)));
   const isCurrent =
     moment.isPresent && (sendingSince ?? moment.compactedAt) === null && client?.contextTokens === latest.contextTokens;
   return { ttlSeconds: latest.ttlSeconds, renewedAt, expiresAt: (isCurrent && client.expiresAt) || undefined };
@@ -107,7 +108,7 @@ export function cacheStatus(context: Gauge, now: number): CacheStatus {
       warmUsd: null,
       rewriteUsd: null,
     };
-  const idleRisk = idleRiskOf(latest, inputs.policy.cache);
+  const idleRisk = idleRiskOf(latest, inputs.policy.cache(latest.model));
   const clock = cacheClock(timing, { idleRisk }, now);
   const isCaching = clock.state !== 'unknown';
   const invalidation = isCaching && moment.sendingSince === null ? invalidationOf(moment.evidence.setup, latest) : null;

@@ -77,7 +77,7 @@ class Scan {
       const isOwn = requests === state.requests;
       let last: LoggedRequest | undefined = isOwn ? saved?.before : undefined;
       requests.forEach((request, index) => {
-        writer.addRequest(request, lossOf(request, last ?? request, this.#harness.cacheRule), windows.length);
+        writer.addRequest(request, lossOf(request, last ?? request, this.#harness.cacheRules), windows.length);
         if (isOwn && index < closing) closingNumbers = rows.length;
         last = request;
       });

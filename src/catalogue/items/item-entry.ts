@@ -54,7 +54,7 @@ export function itemEntryOf(
       const isAfter = (follows === 'compaction' ? MARK.compaction : 0) + (prompt === null ? 0 : MARK.prompt);
       marks.set(writer.count, isAfter + (own === session ? 0 : MARK.inlineSubagent));
       flow.add(writer.count, context);
-      writer.addRequest(request, lossOf(request, own.requests[index - 1] ?? request, harness.cacheRule), 0);
+      writer.addRequest(request, lossOf(request, own.requests[index - 1] ?? request, harness.cacheRules), 0);
     });
   }
   for (const call of session.sideCalls) writer.addSideCall(call);

@@ -7,7 +7,7 @@ import { findById, list, stores, survey } from './discovery.ts';
 import { ClaudeCodeItemiser } from './itemiser.ts';
 import { registryFolder } from './paths.ts';
 import { limitsHint, loadLimitReadings } from './plan-limits.ts';
-import { CACHE_RULE, policies } from './policy.ts';
+import { CACHE_RULES, policies } from './policy.ts';
 import { running } from './running-sessions.ts';
 import { ClaudeCodeScanner } from './scanner.ts';
 import { sideCallsOf, subagentsOf } from './subagent-files.ts';
@@ -27,7 +27,7 @@ export const claudeCode: Harness = {
   createScanner: (emit, _source, saved) => new ClaudeCodeScanner(emit, saved),
   createAbridger,
   createItemiser: () => new ClaudeCodeItemiser(),
-  cacheRule: CACHE_RULE,
+  cacheRules: CACHE_RULES,
   policies,
   config: claudeCodeConfig,
   tuning,

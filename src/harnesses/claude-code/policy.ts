@@ -1,4 +1,4 @@
-import type { CacheRule, Policy } from '../../analysis/policy.ts';
+import type { CacheRules, Policy } from '../../analysis/policy.ts';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, readFieldsIfAny, statIfAny } from '../../platform/files.ts';
@@ -6,7 +6,7 @@ import type { Setup } from '../../session/events.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { isFields } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
-import { OPENAI_IDLE_RISK } from '../shared/idle-risk.ts';
+import { ANTHROPIC_CACHE } from '../shared/cache-rules.ts';
 import { isAtLeast } from '../shared/versions.ts';
 import { type ClientReport, clientCacheOf, loadReport, reportFolder, reportPath } from './client-report.ts';
 import { regionalClouds } from './endpoint.ts';
@@ -25,11 +25,7 @@ function idleCompactsFrom(setup: Setup, ttlSeconds: number | null, settings: Cli
   return Math.max(IDLE_COMPACTION.leastTokens, chosen || IDLE_COMPACTION.usualTokens);
 }
 
-export const CACHE_RULE: CacheRule = {
-  missTokens: 2000,
-  missShare: 0.05,
-  untieredRisk: OPENAI_IDLE_RISK,
-};
+export const CACHE_RULES: CacheRules = () => ANTHROPIC_CACHE;
 /** The request for a summary uses the 5-minute tier, even in a session on the 1-hour one. */
 const COMPACTION = { carriedTokens: 15_500, keptShare: 0, rereadTokens: 6800, ttlSeconds: 300 };
 const COMMANDS = { compact: '/compact', takesInstructions: true, clear: '/clear' };
@@ -52,7 +48,7 @@ export function policies(environment: Environment): (session: SessionPlace, fres
     const report = fresh ?? loadReport(savedReport);
     return {
       limits: (evidence, override) => limitsFor(evidence, override, settings, report),
-      cache: CACHE_RULE,
+      cache: CACHE_RULES,
       commands: COMMANDS,
       compaction: COMPACTION,
       clientCache: clientCacheOf(report, report && !fresh ? (statIfAny(savedReport)?.mtimeMs ?? 0) : Date.now()),

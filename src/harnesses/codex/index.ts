@@ -8,7 +8,7 @@ import { findById, latestRollouts, list, stores, subagentsOf, survey } from './d
 import { CodexItemiser } from './itemiser.ts';
 import { locksFolder, running } from './locks.ts';
 import { rolloutSource, threadIdOf } from './paths.ts';
-import { CACHE_RULE, policies } from './policy.ts';
+import { CACHE_RULES, policies } from './policy.ts';
 import { CodexScanner } from './scanner.ts';
 import { tuning } from './tuning.ts';
 
@@ -24,7 +24,7 @@ export const codex: Harness = {
   createItemiser: () => new CodexItemiser(),
   unsupported: (path) =>
     isCompressed(path) && !canDecompress() ? { id: toLabel(threadIdOf(path)), reason: NEEDS_NEWER_NODE } : undefined,
-  cacheRule: CACHE_RULE,
+  cacheRules: CACHE_RULES,
   policies,
   config: codexConfig,
   tuning,

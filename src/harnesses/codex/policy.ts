@@ -1,4 +1,4 @@
-import type { CacheRule, Policy } from '../../analysis/policy.ts';
+import type { CacheRules, Policy } from '../../analysis/policy.ts';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, orElse, readText, statIfAny } from '../../platform/files.ts';
@@ -6,7 +6,7 @@ import type { Setup } from '../../session/events.ts';
 import { countOf, type Fields } from '../../text/json-values.ts';
 import { library } from '../../text/libraries.ts';
 import type { SessionPlace } from '../harness.ts';
-import { OPENAI_IDLE_RISK } from '../shared/idle-risk.ts';
+import { OPENAI_CACHE } from '../shared/cache-rules.ts';
 import { isAtLeast } from '../shared/versions.ts';
 import { COMPACT_SHARE, isInCatalogue, USABLE_SHARE, usableWindow } from './catalogue.ts';
 import { codexHome } from './paths.ts';
@@ -16,12 +16,7 @@ import { inlineProfileOf, PROFILE_FILES_SINCE, readSettings, type Settings } fro
 const BASELINE_TOKENS = 12_000;
 const [LIMIT_KEY, WINDOW_KEY] = ['model_auto_compact_token_limit', 'model_context_window'];
 
-export const CACHE_RULE: CacheRule = {
-  missTokens: 1024,
-  missShare: 0.5,
-  idleRisk: OPENAI_IDLE_RISK,
-  hasOneOffMisses: true,
-};
+export const CACHE_RULES: CacheRules = () => OPENAI_CACHE;
 
 function tomlAt(path: string): Fields {
   return statIfAny(path) ? orElse<Fields>(() => library('smol-toml').parse(readText(path)), {}) : {};
@@ -63,7 +58,7 @@ function policyWith(settings: Settings | null): Policy {
         compactAt: Math.min(chosen(LIMIT_KEY, settings, setup) || Infinity, window, usualLimit),
       };
     },
-    cache: CACHE_RULE,
+    cache: CACHE_RULES,
     commands: { compact: '/compact', takesInstructions: false, clear: '/new' },
     compaction: { carriedTokens: 3000, keptShare: 0, rereadTokens: 2500, ttlSeconds: null },
     ownGauge({ contextTokens, outputTokens }, setup) {

@@ -3,7 +3,7 @@ import type { Harness } from '../harness.ts';
 import { geminiConfig } from './config/index.ts';
 import { findById, list, stores, subagentsOf, survey } from './discovery.ts';
 import { GeminiItemiser } from './itemiser.ts';
-import { CACHE_RULE, policies } from './policy.ts';
+import { CACHE_RULES, policies } from './policy.ts';
 import { GeminiScanner } from './scanner.ts';
 import { tuning } from './tuning.ts';
 
@@ -15,7 +15,7 @@ export const geminiCli: Harness = {
   sourceOf: jsonFile,
   createScanner: (emit, source, saved) => new GeminiScanner(emit, source, saved),
   createItemiser: () => new GeminiItemiser(),
-  cacheRule: CACHE_RULE,
+  cacheRules: CACHE_RULES,
   policies,
   config: geminiConfig,
   tuning,

@@ -1,10 +1,11 @@
-import type { CacheRule, Policy } from '../../analysis/policy.ts';
+import type { CacheRules, Policy } from '../../analysis/policy.ts';
 import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
 import { fieldsOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
+import { GEMINI_CACHE } from '../shared/cache-rules.ts';
 import { stores } from './discovery.ts';
 import { settingsPaths } from './settings.ts';
 
@@ -16,13 +17,7 @@ export const windowOf = (model: string | null): number => (model?.startsWith('ge
 const thresholdIn = (path: string) =>
   Number(fieldsOf(orElse(() => fieldsOf(parseCommentedJson(readText(path))).model, null)).compressionThreshold);
 
-/** Of real requests to a Pro model, 10% missed after 1 to 5 idle minutes, 28% after 5 to 10, and over half later. */
-export const CACHE_RULE: CacheRule = {
-  missTokens: 4096,
-  missShare: 0.5,
-  idleRisk: { from: 300, medium: 300, high: 600 },
-  missesByItself: true,
-};
+export const CACHE_RULES: CacheRules = () => GEMINI_CACHE;
 
 export function policies(environment: Environment): (session: SessionPlace) => Policy {
   const thresholdAt = memoizeByText(thresholdIn);
@@ -46,7 +41,7 @@ function policyWith(sources: string[], threshold: number): Policy {
           : 'built into the client';
       return { window, modelWindow: window, windowSource, isAssumed, compactAt: Math.round(window * threshold) };
     },
-    cache: CACHE_RULE,
+    cache: CACHE_RULES,
     commands: { compact: '/compress', takesInstructions: false, clear: '/clear' },
     // The sizes are not fitted: too few sessions have a compression.
     compaction: { carriedTokens: 12_000, keptShare: 0.3, rereadTokens: 0, ttlSeconds: null },
