@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { demoBursts } from '../src/demo/story.ts';
+import { HARNESSES } from '../src/harnesses/registry.ts';
 import { isFailure } from '../src/platform/failure.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog, T0 } from './support/claude-log.ts';
@@ -10,6 +11,7 @@ import { GeminiLog, toolResponse } from './support/gemini-log.ts';
 import { reportOn } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
 import { screenOf } from './support/screen.ts';
+import { TOURS } from './support/tours.ts';
 
 const ODD_VALUES = [
   null,
@@ -102,6 +104,9 @@ test.each([
     'Gemini CLI',
     gemini.say('Undo.', 'undo').add({ $rewindTo: 'undo' }).say('<state_snapshot></state_snapshot>').answer().records,
   ],
+  ['Copilot CLI', TOURS.copilot().records],
+  ['pi', TOURS.pi().records],
+  ['OpenCode', [JSON.parse(TOURS.opencode())]],
 ])('a mutated %s transcript gives sound figures or a plain refusal', (_name, records) => {
   fc.assert(
     fc.property(anyMutations, (mutations) => {
@@ -161,6 +166,9 @@ const TEXT_FILES = {
       '.claude/skills/a/SKILL.md',
       '.agents/skills/a/SKILL.md',
       '.claude/agents/a.md',
+      '.opencode/agents/a.md',
+      '.github/agents/a.agent.md',
+      '.github/instructions/a.instructions.md',
       '.claude/rules/a.md',
       '.claude/output-styles/a.md',
       '~/p/skills/a/SKILL.md',
@@ -185,6 +193,10 @@ const JSON_FILES = {
   '~/.claude/plugins/installed_plugins.json': { plugins: { 'p@m': [{ installPath: '$HOME/p' }] } },
   '~/.claude/plugins/known_marketplaces.json': { m: { installLocation: '$HOME/p', source: { source: 'directory' } } },
   '~/p/.claude-plugin/plugin.json': { name: 'p', skills: ['./skills'], hooks, mcpServers: { b: {} } },
+  'opencode.json': { model: 'a/b', instructions: ['*.md'], skills: { paths: ['~/p'] }, mcp: { a: { enabled: true } } },
+  '.mcp.json': { mcpServers: { a: {} } },
+  '~/.pi/agent/settings.json': { defaultProvider: 'a', defaultModel: 'b', skills: ['~/p'] },
+  '~/.pi/agent/mcp.json': { mcpServers: { a: { exposure: 'direct' } } },
   '.gemini/settings.json': {
     context: { fileName: ['GEMINI.md'] },
     model: { name: 'gemini-2.5-pro' },
@@ -192,7 +204,7 @@ const JSON_FILES = {
   },
 };
 
-test.each(['claude-code', 'codex', 'gemini-cli'])('a mutated %s config is audited to the end', (harness) => {
+test.each(HARNESSES.map(({ id }) => id))('a mutated %s config is audited to the end', (harness) => {
   fc.assert(
     fc.property(anyEdits, anyMutations, (edits, mutations) => {
       const texts = Object.entries(TEXT_FILES);

@@ -31,7 +31,7 @@ describe.each(EACH_HARNESS)('%s', (_id, anyLog) => {
     fc.assert(
       fc.asyncProperty(anyLog, fc.nat(120), async (log, seconds) => {
         const home = scratchFolder();
-        utimesSync(log.saveIn(home), log.time / 1000 + 1, log.time / 1000 + 1);
+        utimesSync(log.saveIn(home).replace(/#.*/, ''), log.time / 1000 + 1, log.time / 1000 + 1);
         const [invocation, since] = [invocationFor({ home }), T0 + seconds * 1000];
         const [{ totals }] = await readHistory(invocation, { since });
         const { spend } = await readInsights(invocation, { since, isHereOnly: false });

@@ -16,9 +16,10 @@ import { NO_RELATED_FILES } from '../src/reading/related-files.ts';
 import { pageLines } from '../src/render/pages/page.ts';
 import { lineText } from '../src/render/primitives/line.ts';
 import { ClaudeLog } from './support/claude-log.ts';
+import { databaseIn, OpenCodeLog, openDatabase } from './support/opencode-log.ts';
 import { ctxtop, invocationFor, reportOn, transcriptAt } from './support/run.ts';
 import { put, scratchFile, scratchFolder } from './support/scratch.ts';
-import { ANY_LOG, EACH_HARNESS } from './support/sessions.ts';
+import { ANY_LOG, anyOpenCodeCourse, EACH_THAT_APPENDS } from './support/sessions.ts';
 
 const reversed = (record) => Object.fromEntries(Object.entries(record).reverse());
 
@@ -57,7 +58,8 @@ async function expectOneAnswer(harness, log, path, home) {
   const invocation = invocationFor({ home });
   const { session, context, cache, advice, requests } = reportOn(log, { home, path });
   const { tokens, pendingTokens, measured, window, zone } = context;
-  const sum = (of) => requests.reduce((total, request) => total + of(request), 0);
+  const calls = [...requests, ...transcriptAt(path).readWhole().session.sideCalls];
+  const sum = (of) => calls.reduce((total, call) => total + of(call), 0);
 
   const [{ totals, causes }] = await readHistory(invocation, {});
   expect(totals).toMatchObject({
@@ -106,7 +108,7 @@ function everyReportOf(loaded, now) {
   return [reportJson(report), pageLines(reportPage(report, 120, true), 120).map(lineText)];
 }
 
-describe.each(EACH_HARNESS)('%s', (id, anyLog) => {
+describe.each(EACH_THAT_APPENDS)('%s', (id, anyLog) => {
   const harness = HARNESSES.find((own) => own.id === id);
 
   test('the index says what the fold says, however the file is spelled and wherever a scan stopped', () =>
@@ -143,6 +145,27 @@ describe.each(EACH_HARNESS)('%s', (id, anyLog) => {
     expect(taken).toBeGreaterThan(20);
   });
 });
+
+test.each(['1.19.5', '2.2.5'])(
+  'the index and a live fold say what a fresh fold says while OpenCode %s changes its rows',
+  (version) =>
+    fc.assert(
+      fc.asyncProperty(anyOpenCodeCourse, async (course) => {
+        const [home, log] = [scratchFolder(), new OpenCodeLog({ version }).turn('Start.')];
+        const [database, key] = [openDatabase(home), `${databaseIn(home)}#${log.id}`];
+        const live = transcriptAt(key);
+        for (const change of course.slice(0, 12)) {
+          change(log);
+          log.writeTo(database);
+          while (live.read(2000));
+          expect(everyReportOf(live.loaded, log.time)).toEqual(everyReportOf(transcriptAt(key).readWhole(), log.time));
+          await expectOneAnswer(live.loaded.harness, log, key, home);
+        }
+        database.close();
+      }),
+      { numRuns: fc.readConfigureGlobal().numRuns / 3 },
+    ),
+);
 
 test('a scan goes on rightly after what it has forgotten: an old row again, and a rewind to the start of a long session', () =>
   fc.assert(

@@ -7,7 +7,7 @@ import { inputsFor } from '../src/reading/loaded-session.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { invocationFor, jsonOf, reportOn, transcriptAt } from './support/run.ts';
 import { scratchFile } from './support/scratch.ts';
-import { EACH_HARNESS } from './support/sessions.ts';
+import { EACH_HARNESS, EACH_THAT_APPENDS } from './support/sessions.ts';
 
 const sum = (list) => list.reduce((total, entry) => total + entry.tokens, 0);
 
@@ -21,7 +21,7 @@ describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {
   test('the breakdown adds up to what the provider measured, at any request', () => {
     fc.assert(
       fc.property(anyLog, fc.nat(), (log, pick) => {
-        const at = (pick % log.count) + 1;
+        const at = (pick % reportOn(log).requests.length) + 1;
         for (const { context, requests } of [reportOn(log), reportOn(log, { at })]) {
           expect(sum(context.categories)).toBe(context.tokens);
           for (const { id, tokens } of context.categories)
@@ -32,7 +32,9 @@ describe.each(EACH_HARNESS)('%s', (_harness, anyLog) => {
       }),
     );
   });
+});
 
+describe.each(EACH_THAT_APPENDS)('%s', (_harness, anyLog) => {
   test('a file that arrives in arbitrary pieces reads as it does whole', () => {
     fc.assert(
       fc.property(anyLog, fc.array(fc.nat(), { maxLength: 25 }), (log, picks) => {

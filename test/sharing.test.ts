@@ -3,7 +3,10 @@ import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { ClaudeLog, prose } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
+import { CopilotLog } from './support/copilot-log.ts';
 import { GeminiLog } from './support/gemini-log.ts';
+import { OpenCodeLog } from './support/opencode-log.ts';
+import { PiLog } from './support/pi-log.ts';
 import { ctxtop } from './support/run.ts';
 import { put, scratchFolder } from './support/scratch.ts';
 
@@ -42,6 +45,11 @@ test.each([
     'Gemini CLI',
     () => new GeminiLog({ time: Date.now() - 600_000 }).say('SENTINEL').read('SENTINEL.ts', 9000).answer(),
   ],
+  ...[OpenCodeLog, CopilotLog, PiLog].map((Log) => [
+    Log.name,
+    () =>
+      new Log({ cwd: '/srv/SENTINEL', time: Date.now() - 600_000 }).say('SENTINEL').read('SENTINEL.ts', 9000).answer(),
+  ]),
 ])(
   'with --redact, no format has a prompt, title, path or command of %s',
   (_name, makeLog) => {

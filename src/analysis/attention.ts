@@ -42,7 +42,7 @@ function openCallOf({ moment: { pending } }: ContextOverview): string | undefine
 
 /** What a running session is doing, or the last thing that it said. */
 export function doingOf(context: ContextOverview | null, { state, waitingFor }: Activity): string {
-  const call = context && openCallOf(context);
+  const call = context && (openCallOf(context) ?? context.moment.turn?.tool);
   if (state === 'waiting') return [waitingFor, call].filter(Boolean).join(': ');
   if (state === 'working') return call ?? 'waiting for the model';
   if (context?.moment.isInterrupted) return 'interrupted';

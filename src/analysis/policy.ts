@@ -1,3 +1,4 @@
+import type { Prices } from '../models/model.ts';
 import type { Setup } from '../session/events.ts';
 import type { LoggedRequest, WindowEvidence } from '../session/request.ts';
 
@@ -38,6 +39,8 @@ export interface CompactionModel {
   rereadTokens: number;
   /** The cache tier to which the request for the summary writes; null where there are no tiers. */
   ttlSeconds: number | null;
+  /** Set where that request is a new prompt, which no cache has: its size as a share of the conversation. */
+  uncachedShare?: number;
 }
 
 /** What the running client said of its cache after the request with `contextTokens`. */
@@ -59,6 +62,10 @@ export interface Policy {
   regionalClouds?: number;
   /** The size from which the client compacts an idle session by itself, just before its cache expires. */
   idleCompactsFrom?(setup: Setup, ttlSeconds: number | null): number | null;
+  /** Until when the client would keep this request's prompt in the cache by itself, if it is open. */
+  renewsUntil?(request: LoggedRequest, prices: Prices): number | null;
+  /** From the client's own catalogue, for a model that the table lacks. */
+  clientPrices?(model: string): Prices | null;
   /** The client's own reading of its window, where that is worked out in another way than ours. */
   ownGauge?(request: LoggedRequest, setup: Setup): string;
   /** The transcript was written on this machine, so the config here is the one that it ran with. */

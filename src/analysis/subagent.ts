@@ -1,5 +1,6 @@
 import { sumTokens } from '../session/ledger/entries.ts';
 import type { Session } from '../session/session.ts';
+import { LONGEST_SILENCE_MS } from './activity.ts';
 import type { AnalysisInputs } from './context.ts';
 import { type Bill, billFor, callsOf } from './cost/bill.ts';
 import { type Zones, zonesFor } from './zones.ts';
@@ -63,8 +64,5 @@ export function summariseSubagent(
   };
 }
 
-/** One that has not answered and has been silent for longer was stopped. */
-const SILENCE_MS = 600_000;
-
 export const isRunning = (subagent: SubagentSummary, now: number): boolean =>
-  !subagent.hasAnswered && now - subagent.lastActive < SILENCE_MS;
+  !subagent.hasAnswered && now - subagent.lastActive < LONGEST_SILENCE_MS;

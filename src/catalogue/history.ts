@@ -70,7 +70,7 @@ function tallyEntry(
   since: number,
   rules: Rules,
   isFirstSight: (call: Call) => boolean,
-  causes: Map<Cause, Tally>,
+  { causes, pricedModels }: { causes: Map<Cause, Tally>; pricedModels: Set<string> },
 ): Map<string, Tally> {
   const { policy, preferences } = rules;
   const days = new Map<string, Tally>();
@@ -90,6 +90,7 @@ function tallyEntry(
     const prices = pricesFor(call, rules);
     if (prices) tally.costUsd += usageCost(call, ttlSeconds, prices);
     else tally.unpricedRequests++;
+    if (prices) pricedModels.add(call.model);
     tally.promptTokens += call.contextTokens;
     tally.cacheReadTokens += call.cacheReadTokens;
     tally.cacheWriteTokens += call.cacheWriteTokens;
@@ -116,6 +117,7 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
   const [days, projects, causes] = [new Map<string, Tally>(), new Map<string, Tally>(), new Map<Cause, Tally>()];
   const projectOf = projectFinder(invocation.environment);
   const sessions = new Map<string, SessionTally>();
+  const sums = { causes, pricedModels: new Set<string>() };
   const rootOf = rootFinder(entries.map(([, entry]) => entry));
   for (const [listed, entry] of entries.toSorted(billingOrder)) {
     const [id, cwd] = [rootOf(entry), entry.identity.startedIn];
@@ -128,17 +130,14 @@ export function tallyHistory(entries: readonly [Listed, IndexEntry][], since: nu
       tally: new Tally(),
     };
     sessions.set(name, session);
-    for (const [day, tally] of tallyEntry(entry, since, rulesOf(listed, entry), isFirstSight, causes)) {
+    for (const [day, tally] of tallyEntry(entry, since, rulesOf(listed, entry), isFirstSight, sums)) {
       for (const sum of [totals, session.tally, tallyIn(days, day), tallyIn(projects, projectOf(session.cwd) ?? '')])
         sum.add(tally);
     }
   }
   return {
     totals,
-    priceKind: priceKindOf(
-      entries.flatMap(([, entry]) => entry.calls.models),
-      invocation.preferences,
-    ),
+    priceKind: priceKindOf(sums.pricedModels, invocation.preferences),
     days: [...days].sort(([a], [b]) => (a < b ? -1 : 1)),
     projects: [...projects].sort(([, a], [, b]) => byCost(a, b)),
     causes: [...causes].sort(([, a], [, b]) => b.missUsd - a.missUsd || b.lostTokens - a.lostTokens),

@@ -1,3 +1,4 @@
+import { LONGEST_SILENCE_MS } from '../analysis/activity.ts';
 import type { Harness, ListedKey, SessionRef } from '../harnesses/harness.ts';
 import { realPath } from '../platform/files.ts';
 import type { Invocation, RunningSessions } from '../reading/invocation.ts';
@@ -35,8 +36,13 @@ export function listSessions({ harnesses, environment }: Invocation): Listing {
 export const storesOf = ({ harnesses, environment }: Invocation): string[] =>
   harnesses.flatMap((harness) => harness.stores(environment)).map((folder) => homeRelative(folder, environment.home));
 
+/** Why whole stores, such as a database, cannot be read. */
+export const storeFaults = ({ harnesses, environment }: Invocation): string[] =>
+  harnesses.flatMap((harness) => harness.faults?.(environment) ?? []);
+
 /** A session's key has its id in it, so this needs no record. Its subagents' keys may have it too. */
 export function mayBeRunning(running: RunningSessions): (session: Listed) => boolean {
   const ids = new Map([...running].map(([harnessId, processes]) => [harnessId, [...processes.keys()]]));
-  return ({ harness, key }) => ids.get(harness.id)?.some((id) => key.includes(id)) ?? false;
+  return ({ harness, key, stamp }) =>
+    ids.get(harness.id)?.some((id) => key.includes(id)) ?? Date.now() - stamp.modifiedAt < LONGEST_SILENCE_MS;
 }

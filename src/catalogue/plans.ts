@@ -4,13 +4,14 @@ import { accountsOf } from '../harnesses/accounts.ts';
 import type { FileCensus } from '../platform/file-census.ts';
 import { isInside } from '../platform/files.ts';
 import type { Invocation } from '../reading/invocation.ts';
-import { toLabel } from '../text/plain-text.ts';
+import { toLabel, withoutControls } from '../text/plain-text.ts';
 import type { Board, Plan, Spender } from './board.ts';
 import { tallyHistory } from './history.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { SessionIndex } from './index/session-index.ts';
 import { readLimitReadings } from './limit-readings.ts';
 import type { Listed } from './listing.ts';
+import { storeFaults } from './listing.ts';
 import { projectFinder } from './projects.ts';
 
 const SPENDERS_LISTED = 3;
@@ -33,7 +34,7 @@ export function readPlans(
   invocation: Invocation,
 ): Pick<Board, 'plans' | 'hints'> {
   const { harnesses, environment } = invocation;
-  const [plans, hints]: [Plan[], string[]] = [[], []];
+  const [plans, hints]: [Plan[], string[]] = [[], storeFaults(invocation).map(withoutControls)];
   for (const harness of harnesses.filter((own) => own.limits && sessions.some((session) => session.harness === own))) {
     const accounts = accountsOf(harness, environment);
     const own = accounts.flatMap((account): Plan[] => {

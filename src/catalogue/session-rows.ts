@@ -1,5 +1,5 @@
 import type { Activity } from '../analysis/activity.ts';
-import { activityOf, ENDED } from '../analysis/activity.ts';
+import { activityOf, ENDED, isRunningState, unlistedActivity } from '../analysis/activity.ts';
 import { type CacheClock, cacheStatus } from '../analysis/cache/status.ts';
 import { addToBill, type Bill } from '../analysis/cost/bill.ts';
 import type { Pricing } from '../analysis/cost/prices-in-force.ts';
@@ -112,8 +112,10 @@ export function sessionRows(
     const process = running.get(harness.id)?.get(id);
     // The list of running sessions knows nothing of one that an app keeps in a folder of its own.
     const hasEnded = running.has(harness.id) && gauge.inputs.policy.isOwn;
-    const activity = process ? activityOf(process, entry.standing.turn) : hasEnded ? ENDED : null;
-    const branch = process && cwd && statIfAny(cwd) ? branchIn(cwd, environment.home) : entry.identity.branch;
+    const unlisted = hasEnded ? ENDED : unlistedActivity(entry.standing, Date.now());
+    const activity = process ? activityOf(process, entry.standing.turn) : unlisted;
+    const branch =
+      isRunningState(activity) && cwd && statIfAny(cwd) ? branchIn(cwd, environment.home) : entry.identity.branch;
     return [
       {
         id,

@@ -1,4 +1,4 @@
-import { isRunningState } from '../analysis/activity.ts';
+import { isRunningState, LONGEST_SILENCE_MS } from '../analysis/activity.ts';
 import type { Invocation, RunningSessions } from '../reading/invocation.ts';
 import { rootFinder } from './family.ts';
 import type { IndexEntry } from './index/entry.ts';
@@ -10,8 +10,6 @@ import type { SessionRow } from './session-rows.ts';
 import { sessionRows } from './session-rows.ts';
 
 const isOpenIn = (running: RunningSessions, { harness, id }: SessionRow) => running.get(harness.id)?.has(id) ?? false;
-
-const QUIET_MS = 600_000;
 
 /** A row for every session, kept fresh. Listing them all is slow, so in between only the running ones are looked at. */
 export class SessionTable {
@@ -49,10 +47,12 @@ export class SessionTable {
       this.rows.filter((row) => isRunningState(row.activity) || isOpenIn(running, row)).map(({ key }) => key),
     );
     const family = this.#familyOf(keys, running);
-    let hasChanged = isDue;
+    const hasFallenSilent = (row: SessionRow) =>
+      keys.has(row.key) && !isOpenIn(running, row) && Date.now() - row.lastActive > LONGEST_SILENCE_MS;
+    let hasChanged = isDue || this.rows.some(hasFallenSilent);
     for (const session of family) {
       // A subagent that has long been quiet has ended, and there can be hundreds.
-      if (session.kind === 'subagent' && Date.now() - session.stamp.modifiedAt > QUIET_MS) continue;
+      if (session.kind === 'subagent' && Date.now() - session.stamp.modifiedAt > LONGEST_SILENCE_MS) continue;
       const stamp = session.harness.sourceOf(session.key).stamp() ?? session.stamp;
       hasChanged ||= stamp.token !== session.stamp.token;
       session.stamp = stamp;

@@ -24,6 +24,7 @@ export function acrossAccounts(harness: Harness): Harness {
     ...harness,
     stores: (environment) => inEach(environment, harness.stores),
     list: (environment, onFault) => inEach(environment, (account) => harness.list(account, onFault)),
+    faults: (environment) => inEach(environment, (account) => harness.faults?.(account) ?? []),
     findById: (environment, idStart) => inEach(environment, (account) => harness.findById(account, idStart)),
     running(environment) {
       const lists = inEach(environment, (account) => [harness.running?.(account) ?? null]);

@@ -83,6 +83,8 @@ export interface Harness {
   id: string;
   name: string;
   sourceOf(key: string): Source;
+  /** Whether a path that the user names is a key of its own, which a plain file's source cannot read. */
+  claims?(path: string): boolean;
   recognises(record: Fields): boolean;
   /** With no source, it is given one record on its own. */
   createScanner(emit: Emit, source: Source | null, saved?: unknown): Scanner;
@@ -100,6 +102,8 @@ export interface Harness {
   stores(environment: Environment): string[];
   /** Every transcript, in any project. `onFault` hears of each folder that cannot be read. */
   list(environment: Environment, onFault: () => void): ListedKey[];
+  /** A line for each store that cannot be read at all. */
+  faults?(environment: Environment): string[];
   subagentsOf(session: SessionPlace): SubagentKey[];
   /** The key of the source that has its side calls, where they are kept apart. It may not exist. */
   sideCallsOf?(session: SessionPlace): string;

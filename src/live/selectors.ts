@@ -1,5 +1,5 @@
 import type { Activity } from '../analysis/activity.ts';
-import { activityOf, ENDED, isRunningState } from '../analysis/activity.ts';
+import { activityOf, ENDED, isRunningState, unlistedActivity } from '../analysis/activity.ts';
 import type { Advice, AdviceId } from '../analysis/advice/rules.ts';
 import { type ContextOverview, describeContext } from '../analysis/context.ts';
 import type { Bill } from '../analysis/cost/bill.ts';
@@ -19,8 +19,10 @@ export const liveOverview = memoize(
     state.shown && overviewAt(state.shown.context, state.now, () => isRunningState(shownActivity(state))),
 );
 
-export const shownActivity = ({ client, shown }: State): Activity | null =>
-  client === 'ended' ? ENDED : client && activityOf(client, shown?.context.moment.turn);
+export const shownActivity = ({ client, shown, now }: State): Activity | null => {
+  if (client) return client === 'ended' ? ENDED : activityOf(client, shown?.context.moment.turn);
+  return shown && unlistedActivity(shown.context.moment, now);
+};
 
 /** The plan limits now. None are shown for a moment in the past. */
 export const shownLimits = ({ shown, limitReadings, cursor, now }: State): Limit[] =>

@@ -29,6 +29,9 @@ export function writePrice(prices: Prices, ttlSeconds: number | null): number {
   return ttlSeconds >= 3600 ? prices.cacheWrite1h : prices.cacheWrite5m;
 }
 
+/** Output costs five times as much as input at most vendors. */
+export const pricesAtLevel = (input: number): Prices => pricesFrom({ input, output: input * 5 });
+
 /** Cache prices that are not given follow the usual multiples of the input price. */
 export function pricesFrom({ input, output, ...cache }: Pick<Prices, 'input' | 'output'> & Partial<Prices>): Prices {
   const { cacheRead = input * 0.1, cacheWrite = input, cacheWrite5m = input * 1.25, cacheWrite1h = input * 2 } = cache;

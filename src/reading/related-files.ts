@@ -6,7 +6,7 @@ import { type LoadedSession, placeOf } from './loaded-session.ts';
 import { countMissingSubagents, readSubagents, type Subagent, subagentKeysOf } from './subagents.ts';
 import { Transcript } from './transcript.ts';
 
-/** What belongs to a session and lies in other files. */
+/** What belongs to a session apart from its own requests. Most of it lies in other files. */
 export interface RelatedFiles {
   subagents: readonly Subagent[];
   missingSubagents: number;
@@ -32,6 +32,6 @@ export function readRelatedFiles(
   return {
     subagents: readSubagents(loaded, files, inputs, invocation).filter(({ startedAt }) => startedAt <= until),
     missingSubagents: countMissingSubagents(loaded, files, until),
-    sideCalls: readSideCalls(loaded).filter(({ sentAt }) => sentAt <= until),
+    sideCalls: [...loaded.session.sideCalls, ...readSideCalls(loaded)].filter(({ sentAt }) => sentAt <= until),
   };
 }

@@ -70,6 +70,8 @@ export interface Item extends RecordPlace {
 /** The model and client that the next request will use, with what the transcript says of their window. */
 export interface Setup {
   model: string | null;
+  /** Who serves it, where the client talks to many. */
+  provider?: string;
   clientVersion: string | null;
   /** Set only where a change of effort breaks the cache. */
   effort: string | null;
@@ -101,6 +103,8 @@ export interface Call extends Usage {
   ttlSeconds: number | null;
   /** A sum of `TARIFF`'s flags. */
   tariff: number;
+  /** Where the client recorded its cost: the input price that gives that cost, with the others in their usual ratios. */
+  priceLevel?: number;
 }
 
 export type PreambleLayer = 'tools' | 'system';
@@ -170,6 +174,10 @@ export interface CompactionEvent {
 export interface TurnState {
   isUnderWay: boolean;
   since: number;
+  /** What it needs from the user. */
+  waitingFor?: string;
+  /** The name of the tool that is running, where its call is recorded only afterwards. */
+  tool?: string;
 }
 
 /** What a scanner finds. None of it needs an item, or the text of a bulky record. */
@@ -187,6 +195,8 @@ export type ScanEvent =
   /** A turn has begun or ended, where the client records that. */
   | { type: 'turn'; turn: TurnState }
   | { type: 'limits'; reading: LimitReading }
+  /** The client has sent the latest prompt again, only to keep it in the cache. */
+  | { type: 'renewal'; time: number }
   /** The user has stopped the turn. */
   | { type: 'interruption' }
   | { type: 'request'; request: RequestFacts }
@@ -194,6 +204,8 @@ export type ScanEvent =
   | { type: 'revision'; request: RequestFacts }
   /** A billed call that is no part of the conversation, such as one that writes a summary. */
   | { type: 'sideCall'; call: Call }
+  /** Totals follow that cover the side calls with no model so far, which stood for calls with no figures. */
+  | { type: 'totals' }
   /** It has started a subagent. */
   | { type: 'subagent'; id: string; time: number }
   /** May come several times for a request. While it streams, the largest figures count. */

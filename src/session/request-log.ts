@@ -1,4 +1,5 @@
 import { OutOfReach } from '../collections/recall.ts';
+import { isSameModel } from '../models/resolve.ts';
 import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
 import { withReading } from './limit-readings.ts';
 import type { Head, LogState, Standing } from './log-state.ts';
@@ -44,6 +45,9 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       case 'sideCall':
         state.sideCalls.push(event.call);
         break;
+      case 'totals':
+        state.sideCalls = state.sideCalls.filter(({ model }) => model);
+        break;
       case 'identity':
         identity.id = event.id ?? identity.id;
         identity.startedIn ??= event.cwd ?? null;
@@ -62,6 +66,9 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
         break;
       case 'limits':
         state.limitReadings = withReading(state.limitReadings, event.reading);
+        break;
+      case 'renewal':
+        if (state.requests.length) (state.requests.at(-1) as R).renewedAt = event.time;
         break;
       case 'interruption':
         [state.sendingSince, state.isInterrupted] = [null, true];
@@ -171,8 +178,11 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       cachedTokens: facts.cachedTokens,
       intactTokens: facts.intactTokens,
       // A request that only reads renews the tier that was written before.
-      ttlSeconds: facts.ttlSeconds ?? (facts.cacheReadTokens ? (last?.ttlSeconds ?? null) : null),
+      ttlSeconds:
+        facts.ttlSeconds ??
+        (facts.cacheReadTokens && last && isSameModel(last.model, facts.model) ? last.ttlSeconds : null),
       tariff: facts.tariff,
+      priceLevel: facts.priceLevel,
       change: facts.change,
       settings: facts.settings,
       sideCalls: facts.sideCalls,

@@ -35,6 +35,8 @@ export interface LoggedRequest extends RequestFacts, ResponseFacts {
   stretch: number;
   /** The size of the first request after the latest compaction so far; 0 before any. */
   compactedTokens: number;
+  /** When the client last renewed its cache without a new request. */
+  renewedAt?: number;
   /** Prompt tokens of the session up to and including it, and how many of them came from the cache. */
   promptTokensSoFar: number;
   readTokensSoFar: number;

@@ -27,7 +27,7 @@ export interface WindowProof {
 export const newProof = (): WindowProof => ({ stretches: [{ setup: NO_SETUP, peak: 0 }], modelPeaks: {} });
 
 const modelKey = (setup: Setup) => `${setup.model} ${setup.recordedModelWindow}`;
-const WINDOW_KEYS = ['model', 'clientVersion', 'recordedModelWindow', 'chosenWindow'] as const;
+const WINDOW_KEYS = ['model', 'provider', 'clientVersion', 'recordedModelWindow', 'chosenWindow'] as const;
 
 export function noteSetup({ stretches }: WindowProof, setup: Setup): void {
   const stretch = stretches.at(-1) as Stretch;
@@ -60,3 +60,9 @@ export function evidenceIn({ stretches, modelPeaks }: WindowProof, index = stret
   const { setup, peak } = stretches[index] as Stretch;
   return { setup, setupPeak: peak, modelPeak: modelPeaks[modelKey(setup)] ?? 0 };
 }
+
+/** The same object, unless something in it changes. */
+export const changedSetup = (setup: Setup, changes: Partial<Setup>): Setup =>
+  Object.entries(changes).every(([key, value]) => setup[key as keyof Setup] === value)
+    ? setup
+    : { ...setup, ...changes };

@@ -1,6 +1,6 @@
 import type { Fields } from '../text/json-values.ts';
 
-/** `position` rises from record to record, and is all that it takes to read the record back. */
+/** `position` is all that it takes to read the record back. It rises, but for a header that is given again. */
 export type RecordHandler = (record: Fields, position: number) => void;
 
 /**

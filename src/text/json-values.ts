@@ -16,6 +16,10 @@ const LARGEST_COUNT = 1e10;
 export const countOf = (value: unknown): number =>
   typeof value === 'number' && value > 0 && value < LARGEST_COUNT ? Math.round(value) : 0;
 
+/** A number, or a text that holds one. NaN for anything else. */
+export const numberOf = (value: unknown): number =>
+  typeof value === 'number' || typeof value === 'string' ? Number(value) : Number.NaN;
+
 const LATEST_TIME = Date.UTC(9999, 0);
 const USUAL_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d\.\d{3}Z$/;
 const MINUTE_LENGTH = 17;
@@ -34,6 +38,10 @@ export function timeOf(value: unknown): number | null {
   const time = parseTime(textOf(value));
   return time >= 0 && time < LATEST_TIME ? time : null;
 }
+
+/** A time in milliseconds since 1970. */
+export const epochOf = (value: unknown): number | null =>
+  typeof value === 'number' && value > 0 && value < LATEST_TIME ? value : null;
 
 export function parseFields(text: string): Fields | null {
   try {

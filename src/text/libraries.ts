@@ -22,3 +22,12 @@ export function library<Name extends keyof Libraries>(name: Name): Libraries[Nam
 }
 
 export const builtPath = (name: '#scan-worker' | '#guard'): string => requireBuilt.resolve(name);
+
+/** A package that users install only if they need it. Undefined if it is not there. */
+export function optionalPackage(name: '@photostructure/sqlite'): unknown {
+  try {
+    return requireBuilt(name);
+  } catch {
+    return undefined;
+  }
+}

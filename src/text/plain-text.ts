@@ -40,6 +40,8 @@ export const homeRelative = (path: string, home: string): string =>
       : path,
   );
 
+export const expandHome = (path: string, home: string): string => path.replace(/^~(?=$|[\\/])/, () => home);
+
 /** Paths inside the project are shown from its root. */
 export function shortPath(path: string, cwd: string): string {
   return cwd && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path;

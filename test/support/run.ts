@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { reportJson } from '../../src/commands/report/json.ts';
 import { review } from '../../src/commands/report/run.ts';
+import { findNamedSession } from '../../src/commands/shared/find-session.ts';
 import { HARNESSES } from '../../src/harnesses/registry.ts';
 import { inputsFor } from '../../src/reading/loaded-session.ts';
 import { NO_RELATED_FILES } from '../../src/reading/related-files.ts';
 import { Transcript } from '../../src/reading/transcript.ts';
-import { jsonFile } from '../../src/sources/json-file.ts';
 import { scratchFile } from './scratch.ts';
 import { BIN } from './terminal.ts';
 
@@ -13,9 +13,10 @@ export function invocationFor({ home = process.env.HOME, cwd = home, variables =
   return { environment: { home, cwd, variables }, harnesses: HARNESSES, preferences: () => preferences };
 }
 
-export const transcriptAt = (path) => new Transcript(jsonFile(path), HARNESSES);
+export const transcriptAt = (path) => new Transcript(findNamedSession(path, invocationFor()), HARNESSES);
 
-export const jsonOf = (loaded, overview) => reportJson({ loaded, overview, related: NO_RELATED_FILES, limits: [] });
+export const jsonOf = (loaded, overview) =>
+  reportJson({ loaded, overview, related: { ...NO_RELATED_FILES, sideCalls: loaded.session.sideCalls }, limits: [] });
 
 /** The report on a log or a file, in this process. The clock stands where the log ends. */
 export function reportOn(log, { at, now = at ? undefined : log.time, path = scratchFile(log), ...place } = {}) {

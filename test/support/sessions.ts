@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { ClaudeLog, prose } from './claude-log.ts';
 import { CodexLog } from './codex-log.ts';
+import { CopilotLog } from './copilot-log.ts';
 import { GeminiLog, toolResponse } from './gemini-log.ts';
+import { OpenCodeLog } from './opencode-log.ts';
+import { PiLog } from './pi-log.ts';
 
 const NAMES = ['a.ts', 'src/b.ts', '결제/장바구니.ts', '🛒👩‍👩‍👧.md', 'x\u001b[2J\u009b\u202e.ts'];
 
@@ -74,10 +77,72 @@ const GEMINI_STEPS = {
   title: (log, n) => log.add({ $set: { summary: `Title ${n}` } }),
 };
 
+const MODELS = [
+  { provider: 'anthropic', model: 'claude-opus-5' },
+  { provider: 'openai', model: 'gpt-5.5' },
+  { provider: 'local', model: 'acme-1' },
+];
+const THREAD_STEPS = {
+  read: (log, n) => log.read(NAMES[n % 5], n),
+  model: (log, n) => log.with(MODELS[n % 3]),
+};
+
+const anyEntry = (log, n) => log.records.slice(1).at(-1 - (n % 9))?.id ?? log.parent;
+
+const PI_STEPS = {
+  ...THREAD_STEPS,
+  compact: (log, n) => log.compact(anyEntry(log, n)),
+  rewind: (log, n) => log.with({ parent: anyEntry(log, n) }).say('Another way.'),
+  system: (log, n) => log.system({ [`section${n % 2}`]: prose(n / 4) }, [{ name: `tool${n % 3}` }]),
+  edit: (log, n) => log.add('context_edit', { targetId: anyEntry(log, n), replacement: n % 2 ? null : 'Short.' }),
+  renew: (log) => log.renew(),
+  interrupt: (log) => log.say().answer({ stopReason: 'aborted' }),
+  title: (log, n) => log.add('session_info', { name: `Title ${NAMES[n % 5]}` }),
+};
+
+const COPILOT_STEPS = {
+  ...THREAD_STEPS,
+  compact: (log, n) => log.compact(() => n % 2 && log.read('a.ts', n)),
+  system: (log, n) => log.add('session.resume').system(prose(n / 4)),
+  tools: (log, n) => log.with({ tools: 10 + (n % 9) }),
+  ask: (log) => log.call('bash', { command: 'npm test' }).add('permission.requested'),
+  interrupt: (log) => log.add('abort'),
+};
+
+const OPENCODE_STEPS = {
+  ...COMMON_STEPS,
+  ...THREAD_STEPS,
+  compact: (log, n) => log.say().compact(log.records.at(-1 - (n % 4))?.info.id),
+  rewind: (log, n) =>
+    log
+      .turn()
+      .turn()
+      .undo(1 + (n % 2)),
+  redo: (log) => log.with({ revert: undefined }),
+  prune: (log) => log.prune(),
+  crash: (log, n) => log.say().read('a.ts', n).unfinish(),
+  title: (log, n) => log.with({ title: `Title ${NAMES[n % 5]}` }),
+  read: (log, n) => log.say().read(NAMES[n % 5], n),
+};
+
+const anySteps = (steps) =>
+  fc.array(fc.tuple(fc.constantFrom(...Object.keys(steps)), fc.integer({ min: 1, max: 9000 })), {
+    maxLength: 30,
+    size: 'max',
+  });
+
+/** OpenCode changes its rows in place, so its course is given as the changes to make to a log. */
+export const anyOpenCodeCourse = anySteps(OPENCODE_STEPS).map((course) =>
+  course.map(
+    ([name, amount]) =>
+      (log) =>
+        OPENCODE_STEPS[name](log, amount),
+  ),
+);
+
 function anyCourse(start, own) {
   const steps = { ...COMMON_STEPS, ...own };
-  const anyStep = fc.tuple(fc.constantFrom(...Object.keys(steps)), fc.integer({ min: 1, max: 9000 }));
-  return fc.tuple(fc.nat(), fc.array(anyStep, { maxLength: 30, size: 'max' })).map(([pick, course]) => {
+  return fc.tuple(fc.nat(), anySteps(steps)).map(([pick, course]) => {
     const log = start(pick).say('Start.').answer();
     const marks = [];
     for (const [name, amount] of course) {
@@ -93,9 +158,13 @@ export const ANY_LOG = {
   'claude-code': anyCourse(() => new ClaudeLog(), CLAUDE_STEPS),
   codex: anyCourse((pick) => new CodexLog({ style: ['record', 'countFirst', 'countLast'][pick % 3] }), CODEX_STEPS),
   'gemini-cli': anyCourse(() => new GeminiLog(), GEMINI_STEPS),
+  opencode: anyCourse(() => new OpenCodeLog(), OPENCODE_STEPS),
+  copilot: anyCourse(() => new CopilotLog(), COPILOT_STEPS),
+  pi: anyCourse(() => new PiLog(), PI_STEPS),
 };
 
 export const anyLog = fc.oneof(...Object.values(ANY_LOG));
 
 /** For `describe.each`. */
 export const EACH_HARNESS = Object.entries(ANY_LOG);
+export const EACH_THAT_APPENDS = EACH_HARNESS.filter(([id]) => id !== 'opencode');

@@ -7,7 +7,8 @@ fc.configureGlobal({ seed: Number(process.env.SEED ?? 20_270_104), numRuns: Numb
 // No test may come near the agent files of whoever runs it.
 process.env.HOME = scratchFolder();
 process.env.TZ = 'UTC';
-for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME'])
-  delete process.env[name];
+for (const name of Object.keys(process.env))
+  if (/^(CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME|COPILOT_|OPENCODE_|PI_|XDG_)/.test(name))
+    delete process.env[name];
 
 afterAll(removeScratch);

@@ -26,6 +26,8 @@ export interface CacheClock {
   /** Set where the cache has no sharp TTL. */
   missRisk: MissRisk | null;
   idleMs: number;
+  /** Set while the client is due to renew it by itself: when it would expire in the end. */
+  renewedUntil?: number;
 }
 
 export interface CacheStatus extends CacheClock {
@@ -74,14 +76,17 @@ export const idleRiskOf = (request: LoggedRequest, rule: CacheRule): CacheRule['
 
 /** A TTL runs from the sending. The graded risks were measured from the end of the response. */
 export const renewalTime = (request: LoggedRequest, rule: CacheRule): number =>
-  idleRiskOf(request, rule) ? request.answeredAt : request.sentAt;
+  Math.max(request.renewedAt ?? 0, idleRiskOf(request, rule) ? request.answeredAt : request.sentAt);
 
 function cacheTiming({ moment, inputs }: Gauge): CacheTiming | null {
   const { latest, sendingSince } = moment;
   if (!latest) return null;
   const client = inputs.policy.clientCache;
-  const renewedAt =
-    sendingSince ?? Math.max(moment.compactedAt ?? 0, renewalTime(latest, inputs.policy.cache(latest.model)));
+  const { cache, compaction } = inputs.policy;
+  // In a replay, the renewals that followed the request have not happened yet.
+  const lastRenewal = renewalTime(moment.isPresent ? latest : { ...latest, renewedAt: 0 }, cache(latest.model));
+  const compactedAt = compaction.uncachedShare ? 0 : (moment.compactedAt ?? 0);
+  const renewedAt = sendingSince ?? Math.max(compactedAt, lastRenewal);
   const isCurrent =
     moment.isPresent && (sendingSince ?? moment.compactedAt) === null && client?.contextTokens === latest.contextTokens;
   return { ttlSeconds: latest.ttlSeconds, renewedAt, expiresAt: (isCurrent && client.expiresAt) || undefined };
@@ -92,6 +97,20 @@ export function nextPrices({ moment, inputs }: Gauge, contextTokens: number, now
   const { latest, evidence } = moment;
   const model = evidence.setup.model ?? latest?.model ?? '';
   return pricesFor({ model, contextTokens, sentAt: now, tariff: latest?.tariff ?? 0 }, inputs);
+}
+
+/** A renewal is made at nine tenths of the lifetime. By this share it is overdue, so the client has closed. */
+const RENEWAL_OVERDUE_SHARE = 0.95;
+
+function withRenewals(clock: CacheClock, context: Gauge, now: number): CacheClock {
+  const { moment, inputs } = context;
+  const { expiresAt, ttlSeconds, idleMs } = clock;
+  if (!inputs.policy.renewsUntil || !moment.isPresent || moment.change || !moment.request) return clock;
+  if (!expiresAt || !ttlSeconds || idleMs > ttlSeconds * 1000 * RENEWAL_OVERDUE_SHARE) return clock;
+  const prices = nextPrices(context, moment.request.contextTokens, now);
+  const renewedUntil = (prices && inputs.policy.renewsUntil(moment.request, prices)) ?? 0;
+  // Each renewal comes a little late, so the last one may not be made.
+  return renewedUntil > expiresAt + ttlSeconds * 500 ? { ...clock, state: 'warm', renewedUntil } : clock;
 }
 
 export function cacheStatus(context: Gauge, now: number): CacheStatus {
@@ -109,7 +128,7 @@ export function cacheStatus(context: Gauge, now: number): CacheStatus {
       rewriteUsd: null,
     };
   const idleRisk = idleRiskOf(latest, inputs.policy.cache(latest.model));
-  const clock = cacheClock(timing, { idleRisk }, now);
+  const clock = withRenewals(cacheClock(timing, { idleRisk }, now), context, now);
   const isCaching = clock.state !== 'unknown';
   const invalidation = isCaching && moment.sendingSince === null ? invalidationOf(moment.evidence.setup, latest) : null;
   const isConfirmed =
@@ -129,6 +148,7 @@ export function cacheStatus(context: Gauge, now: number): CacheStatus {
     state: isOff ? 'off' : invalidation ? 'cold' : clock.state,
     missRisk: invalidation && clock.missRisk ? 'high' : clock.missRisk,
     expiresAt: invalidation ? null : clock.expiresAt,
+    renewedUntil: invalidation ? undefined : clock.renewedUntil,
     invalidation,
     isConfirmed,
     readableTokens: read,

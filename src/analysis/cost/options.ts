@@ -45,6 +45,8 @@ export function compactionSizes(
 
 /** `cached` is how much of the context the request for the summary can read; null where nothing is cached or written. */
 export function summaryCost(tokens: number, cached: number | null, prices: Prices, { compaction }: Policy): number {
+  if (compaction.uncachedShare)
+    return dollars(tokens * compaction.uncachedShare, prices.input) + dollars(SUMMARY_TOKENS, prices.output);
   const fresh = cached === null ? prices.input : writePrice(prices, compaction.ttlSeconds);
   return (
     dollars(cached ?? 0, prices.cacheRead) +

@@ -1,5 +1,5 @@
 import type { Prices } from '../../models/model.ts';
-import { listPrices, scalePrices } from '../../models/prices.ts';
+import { listPrices, pricesAtLevel, scalePrices } from '../../models/prices.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { tariffFactor } from '../../models/tariff.ts';
 import type { RequestFacts } from '../../session/events.ts';
@@ -8,19 +8,20 @@ import type { Preferences } from '../preferences.ts';
 
 export interface Pricing {
   preferences: Preferences;
-  policy?: Pick<Policy, 'regionalClouds'>;
+  policy?: Pick<Policy, 'regionalClouds' | 'clientPrices'>;
 }
 
-export type Priced = Pick<RequestFacts, 'model' | 'contextTokens' | 'sentAt' | 'tariff'>;
+export type Priced = Pick<RequestFacts, 'model' | 'contextTokens' | 'sentAt' | 'tariff' | 'priceLevel'>;
 
-/** The user's own prices as they stand, or else the list prices of that day with their surcharges. */
+/** The user's own prices as they stand, or else the list prices of that day with their surcharges, or else the client's. */
 export function pricesFor(
-  { model, contextTokens, sentAt, tariff }: Priced,
+  { model, contextTokens, sentAt, tariff, priceLevel }: Priced,
   { preferences, policy }: Pricing,
 ): Prices | null {
   const own = preferences(model).prices;
   if (own) return own;
   const known = resolveModel(model);
+  if (!known.prices) return policy?.clientPrices?.(model) ?? (priceLevel ? pricesAtLevel(priceLevel) : null);
   const [listed, factor] = [
     listPrices(known, contextTokens, sentAt),
     tariffFactor(tariff, known, policy?.regionalClouds),
@@ -29,17 +30,25 @@ export function pricesFor(
   return factor === 1 ? listed : scalePrices(listed, factor);
 }
 
-export type PriceKind = 'list' | 'your' | 'list and your';
+const SOURCES = ['list', 'your', "the client's"] as const;
+type PriceSource = (typeof SOURCES)[number];
 
-/** Whose prices these models have. */
+/** One source, or several joined by "and". */
+export type PriceKind = PriceSource | `${PriceSource} and ${string}`;
+
+/** Whose prices these models have. Give only those that have one. */
 export function priceKindOf(models: Iterable<string | null>, preferences: Preferences): PriceKind {
-  const all = [...new Set(models)];
-  if (!all.some((model) => preferences(model).prices)) return 'list';
-  return all.some((model) => !preferences(model).prices && resolveModel(model ?? '').prices) ? 'list and your' : 'your';
+  const sourceOf = (model: string | null): PriceSource =>
+    preferences(model).prices ? 'your' : !model || resolveModel(model).prices ? 'list' : "the client's";
+  const used = [...new Set(models)].map(sourceOf);
+  return (SOURCES.filter((source) => used.includes(source)).join(' and ') || 'list') as PriceKind;
 }
 
-export const PRICE_NOTES: Record<PriceKind, string> = {
-  list: 'Dollars are API list prices, whatever your plan.',
-  your: 'Dollars are your prices.',
-  'list and your': 'Dollars are your prices where you set them, and API list prices elsewhere.',
-};
+export function priceNote(kind: PriceKind): string {
+  const [hasList, hasOwn, hasClients] = SOURCES.map((source) => kind.includes(source));
+  const usual = hasOwn
+    ? `Dollars are your prices${hasList ? ' where you set them, and API list prices elsewhere' : ''}.`
+    : hasList && 'Dollars are API list prices, whatever your plan.';
+  const clients = hasClients && "Models that ctxtop does not know have the client's own prices.";
+  return [usual, clients].filter(Boolean).join(' ');
+}

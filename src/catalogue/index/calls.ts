@@ -19,6 +19,7 @@ const COLUMN = {
   cause: 12,
   stretch: 13,
   webSearches: 14,
+  priceLevel: 15,
 } as const;
 const ROW_LENGTH = Object.keys(COLUMN).length;
 const CAUSE_IDS = Object.keys(CAUSES) as Cause[];
@@ -84,6 +85,7 @@ export class RowWriter {
       loss ? CAUSE_IDS.indexOf(loss.cause) : 0,
       stretch,
       call.webSearches ?? 0,
+      call.priceLevel ?? 0,
     );
   }
 }
@@ -106,6 +108,7 @@ export function forEachCall({ rows, models }: Calls, visit: (call: StoredCall) =
     visited.hourWriteTokens = rows[row + COLUMN.hourWrite] as number;
     visited.outputTokens = rows[row + COLUMN.output] as number;
     visited.webSearches = rows[row + COLUMN.webSearches] as number;
+    visited.priceLevel = rows[row + COLUMN.priceLevel] as number;
     visited.ttlSeconds = rows[row + COLUMN.ttl] || null;
     visited.tariff = rows[row + COLUMN.tariff] as number;
     visited.lostTokens = rows[row + COLUMN.lost] as number;

@@ -36,6 +36,7 @@ export interface Witness extends Pick<Itemised, 'entry' | 'flow'> {
 export class Gathering {
   readonly spend = newSpend();
   readonly before = newSpend();
+  readonly pricedModels = new Set<string>();
   readonly subjects: Subjects;
   readonly #period: Period;
   readonly #isFirstSight: (call: Call) => boolean;
@@ -63,6 +64,7 @@ export class Gathering {
       const [usd, mark] = [usageCost(call, call.ttlSeconds, prices), flow.marks[call.row] ?? 0];
       const isSubagent = (entry.identity.parentId !== null && !call.isSideCall) || (mark & MARK.inlineSubagent) !== 0;
       spend.usd += usd;
+      this.pricedModels.add(call.model);
       spend.subagentUsd += isSubagent ? usd : 0;
       addTo(spend.byModel, resolveModel(call.model).name, usd);
       costs.get(spend)?.add(call, prices, usd, spend);

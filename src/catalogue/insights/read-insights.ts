@@ -171,10 +171,7 @@ export async function readInsights(
       ({ harness, tuning, time }) =>
         `${harness.name} deletes transcripts after ${plural(tuning.keptDays ?? 0, 'day')}, so ${time > since + GRACE_MS ? 'the start of this period may be missing' : 'there is no whole period before to compare with'}.`,
     ),
-    priceKind: priceKindOf(
-      witnesses.flatMap(({ entry }) => entry.calls.models),
-      preferences,
-    ),
+    priceKind: priceKindOf(gathering.pricedModels, preferences),
     unreadable: index.unreadable,
   };
 }

@@ -1,5 +1,6 @@
 import { lossOf } from '../../analysis/cache/misses.ts';
 import { openingSizes } from '../../analysis/gauge.ts';
+import { skillReadIn } from '../../harnesses/shared/owners.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { Session } from '../../session/session.ts';
 import { RowWriter } from '../index/calls.ts';
@@ -23,16 +24,13 @@ export interface ItemFlow {
   marks: Uint8Array;
 }
 
-const SKILL_FILE = /skills[\\/]([\w.-]+)[\\/]SKILL\.md$/;
-
 function lastUsesIn(sessions: readonly Session[]): Map<string, number> {
   const times = new Map<string, number>();
   for (const { requests, uses } of sessions) {
     const own = new Map<string, number>();
     for (const { added, sentAt } of requests) {
       for (const { uses: key, action } of added) {
-        // A skill is also used by reading its file.
-        const skill = action?.kind === 'read' && SKILL_FILE.exec(action.target)?.[1];
+        const skill = action?.kind === 'read' && skillReadIn(action.target);
         if (key || skill) own.set(key ?? `skill:${skill}`, sentAt);
       }
     }

@@ -5,7 +5,7 @@ import { SessionIndex } from '../../catalogue/index/session-index.ts';
 import { type Listed, listSessions, storesOf } from '../../catalogue/listing.ts';
 import type { Invocation } from '../../reading/invocation.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
-import { pageWidth, printJson, printLines } from '../shared/output.ts';
+import { pageWidth, printJson, printLines, printStoreFaults } from '../shared/output.ts';
 import { progressBar } from '../shared/progress.ts';
 import { historyJson } from './json.ts';
 import { historyLines } from './text.ts';
@@ -36,6 +36,7 @@ export async function readHistory(
 
 export async function history(options: HistoryOptions): Promise<void> {
   const invocation = await prepare(options);
+  printStoreFaults(invocation);
   const [found, unreadable] = await readHistory(invocation, options, progressBar(invocation.look));
   if (options.json) printJson(historyJson(found, unreadable));
   else

@@ -1,5 +1,5 @@
 import { CAUSES } from '../../analysis/cache/misses.ts';
-import { PRICE_NOTES } from '../../analysis/cost/prices-in-force.ts';
+import { priceNote } from '../../analysis/cost/prices-in-force.ts';
 import type { History, Tally } from '../../catalogue/history.ts';
 import { drawHeader } from '../../render/panels/header.ts';
 import { shortenPath } from '../../render/panels/largest.ts';
@@ -154,7 +154,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
     ...(worst.length ? tallyTable('Worst sessions', 'by what misses cost', worst, { least: 16 }, width, false) : []),
     [],
     ...prose(
-      `${PRICE_NOTES[page.priceKind]} Subagents count with their session while their files exist, and a request that a fork repeats counts once.${unpriced}${unread}`,
+      `${priceNote(page.priceKind)} Subagents count with their session while their files exist, and a request that a fork repeats counts once.${unpriced}${unread}`,
       width,
     ),
   ].map((line) => clip(line, width));

@@ -4,7 +4,7 @@ import { projectFinder } from '../../catalogue/projects.ts';
 import { projectName, withoutControls } from '../../text/plain-text.ts';
 import type { CommonOptions, Prepared } from '../shared/options.ts';
 import { prepare } from '../shared/options.ts';
-import { printJson } from '../shared/output.ts';
+import { printJson, printStoreFaults } from '../shared/output.ts';
 import type { PageOptions } from '../shared/print-page.ts';
 import { checkFormat, printPage } from '../shared/print-page.ts';
 import { progressBar } from '../shared/progress.ts';
@@ -24,6 +24,7 @@ export function insightsFor(invocation: Prepared, { since, here = false }: Perio
 export async function insights(options: CommonOptions & PageOptions & PeriodOptions): Promise<void> {
   checkFormat(options);
   const invocation = await prepare(options);
+  printStoreFaults(invocation);
   const found = await insightsFor(invocation, options);
   const shown = options.redact ? redactInsights(found) : found;
   const project =

@@ -1,4 +1,4 @@
-import { PRICE_NOTES } from '../../analysis/cost/prices-in-force.ts';
+import { priceNote } from '../../analysis/cost/prices-in-force.ts';
 import type { Heavy, Insights } from '../../analysis/insights/insights.ts';
 import { HEAVY_KINDS } from '../../analysis/insights/insights.ts';
 import type { Page } from '../../render/pages/page.ts';
@@ -83,7 +83,7 @@ export function insightsPage(insights: Insights, project: string, width: number)
     summary: insightsSummary(insights),
     lines: spend.usd ? bodyLines(insights, width).map((line) => clip(line, width)) : [],
     notes: [
-      PRICE_NOTES[priceKind],
+      priceNote(priceKind),
       spend.usd > 0 && 'A category is charged for every request that carried it; Output is the price of writing it.',
       ...notes,
       spend.unpricedRequests > 0 && `Left out: ${plural(spend.unpricedRequests, 'call')} with no known price.`,

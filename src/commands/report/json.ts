@@ -82,6 +82,7 @@ export function reportJson(report: Report) {
       state: cache.state,
       ttlSeconds: cache.ttlSeconds,
       expiresAt: cache.expiresAt === null ? null : isoTime(cache.expiresAt),
+      renewedUntil: cache.renewedUntil ? isoTime(cache.renewedUntil) : null,
       hitRatio: cache.hitRatio,
       missRisk: cache.missRisk,
       invalidation: cache.invalidation,

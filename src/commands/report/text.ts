@@ -2,7 +2,7 @@ import type { ContextOverview } from '../../analysis/context.ts';
 import type { Bill } from '../../analysis/cost/bill.ts';
 import { billFor, callsOf } from '../../analysis/cost/bill.ts';
 import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
-import { PRICE_NOTES, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
+import { priceKindOf, priceNote, pricesFor } from '../../analysis/cost/prices-in-force.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { Page } from '../../render/pages/page.ts';
 import { drawCacheLine } from '../../render/panels/cache-line.ts';
@@ -49,7 +49,7 @@ function notes(
 ): string {
   const { fadingFrom, dumbFrom } = context;
   return [
-    `~ marks an estimate. ${PRICE_NOTES[priceKind]} Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
+    `~ marks an estimate. ${priceNote(priceKind)} Zones are a rule of thumb: fading from ${formatLimit(fadingFrom)}, dumb from ${formatLimit(dumbFrom)}.`,
     ...(unpricedRequests ? [unpricedNote(unpricedRequests)] : []),
     ...(skippedLines ? [`Skipped ${plural(skippedLines, 'damaged line')}.`] : []),
   ].join(' ');
@@ -66,7 +66,11 @@ export function reportPage(report: Report, width: number, hasLetters: boolean): 
   const [first, last] = [context.requests[0], context.requests.at(-1)];
   const calls = [...callsOf(context.requests), ...sideCalls];
   const bill = billFor(calls, context.inputs);
-  const models = [context.moment.evidence.setup, ...calls, ...subagents].map(({ model }) => model);
+  const models = [
+    ...(overview.options ? [context.moment.evidence.setup] : []),
+    ...calls.filter((call) => pricesFor(call, context.inputs)),
+    ...subagents.filter(({ usd }) => usd),
+  ].map(({ model }) => model);
   const priceKind = priceKindOf(models, context.inputs.preferences);
   const lines = [
     ...wrapParts(width, [

@@ -2,7 +2,7 @@ import type { RowQuery } from '../../catalogue/find-rows.ts';
 import { findRows } from '../../catalogue/find-rows.ts';
 import { storesOf } from '../../catalogue/listing.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
-import { pageWidth, printJson, printLines } from '../shared/output.ts';
+import { pageWidth, printJson, printLines, printStoreFaults } from '../shared/output.ts';
 import { progressBar } from '../shared/progress.ts';
 import { sessionsJson } from './json.ts';
 import { sessionsLines } from './text.ts';
@@ -18,6 +18,7 @@ const ROWS_ON_A_TERMINAL = 30;
 
 export async function sessions(options: SessionsOptions): Promise<void> {
   const invocation = await prepare(options);
+  printStoreFaults(invocation);
   const limit = options.limit ?? (process.stdout.isTTY && !options.json ? ROWS_ON_A_TERMINAL : Infinity);
   const query = {
     limit,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { storeFaults } from '../../catalogue/listing.ts';
 import type { SessionRef } from '../../harnesses/harness.ts';
 import { Failure } from '../../platform/failure.ts';
 import { FileCensus } from '../../platform/file-census.ts';
@@ -12,15 +13,17 @@ import type { Source } from '../../sources/source.ts';
 const MATCHES_LISTED = 10;
 
 /** The transcript that a SESSION argument names: a path, or the start of an id. */
-export function findNamedSession(name: string, { environment, harnesses }: Invocation): Source {
+export function findNamedSession(name: string, invocation: Invocation): Source {
+  const { environment, harnesses } = invocation;
   const path = resolve(environment.cwd, name);
-  if (!/^[\w-]+$/.test(name) || statIfAny(path)?.isFile()) return jsonFile(path);
+  if (!/^[\w-]+$/.test(name) || statIfAny(path)?.isFile())
+    return harnesses.find((harness) => harness.claims?.(path))?.sourceOf(path) ?? jsonFile(path);
   const matches = harnesses
     .flatMap((harness) => harness.findById(environment, name).map((found) => ({ ...found, harness })))
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
   const exact = matches.filter((match) => match.id === name);
   const [first, ...others] = exact.length ? exact : matches;
-  if (!first) throw new Failure(`no file or session named ${name}`);
+  if (!first) throw new Failure([`no file or session named ${name}`, ...storeFaults(invocation)].join('; '));
   if (others.every((other) => other.id === first.id)) {
     const { harness, key } = (others.length && [first, ...others].find(hasConversation)) || first;
     return harness.sourceOf(key);
@@ -44,6 +47,10 @@ export function findFolderSession(invocation: Invocation): Source {
   const { best, places } = surveyFolder(invocation);
   if (best) return best.harness.sourceOf(best.key);
   throw new Failure(
-    `no session for ${invocation.environment.cwd} (looked in ${places.join(', ')}); name one, or try "ctxtop demo" in a terminal`,
+    [
+      `no session for ${invocation.environment.cwd} (looked in ${places.join(', ')})`,
+      ...storeFaults(invocation),
+      'name one, or try "ctxtop demo" in a terminal',
+    ].join('; '),
   );
 }

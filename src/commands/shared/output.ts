@@ -1,6 +1,9 @@
+import { storeFaults } from '../../catalogue/listing.ts';
+import type { Invocation } from '../../reading/invocation.ts';
 import type { Line } from '../../render/primitives/line.ts';
 import { paintAll } from '../../render/primitives/paint.ts';
 import type { Look } from '../../render/primitives/theme.ts';
+import { withoutControls } from '../../text/plain-text.ts';
 
 const WIDEST_PAGE = 120;
 const PIPED_WIDTH = 80;
@@ -17,4 +20,9 @@ export function printJson(value: unknown): void {
   process.stdout.write(
     `${json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`)}\n`,
   );
+}
+
+/** On standard error, so that JSON stays whole. The other harnesses' sessions are still given. */
+export function printStoreFaults(invocation: Invocation): void {
+  for (const fault of storeFaults(invocation)) process.stderr.write(`ctxtop: ${withoutControls(fault)}\n`);
 }

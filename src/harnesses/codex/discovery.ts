@@ -1,19 +1,13 @@
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../platform/environment.ts';
 import type { FileCensus } from '../../platform/file-census.ts';
-import { realPath, statIfAny } from '../../platform/files.ts';
+import { statIfAny } from '../../platform/files.ts';
 import { fieldsOf, textOf } from '../../text/json-values.ts';
-import type { Candidate, FoundSession, ListedKey, SessionPlace, SubagentKey, Survey } from '../harness.ts';
-import { projectFolders } from '../shared/project-folders.ts';
+import type { FoundSession, ListedKey, SessionPlace, SubagentKey, Survey } from '../harness.ts';
+import { filesById, MOST_SEARCHED, StartFolders } from '../shared/head-survey.ts';
 import { locksFolder, running } from './locks.ts';
 import { codexHome, isRollout, rolloutSource, rolloutsIn, rolloutsNear, threadIdOf } from './paths.ts';
 import { parentOf } from './thread.ts';
-
-/** Rollouts are not filed by project, so finding one costs a read of each newer one. */
-const MOST_SEARCHED = 500;
-
-/** The newest may have no conversation yet. */
-const ENOUGH_CANDIDATES = 12;
 
 interface Head {
   cwd: string;
@@ -25,9 +19,11 @@ const heads = new Map<string, Head>();
 
 function headOf(path: string): Head | undefined {
   const meta = heads.has(path) ? undefined : rolloutSource(path).recordAt(0)?.payload;
-  if (meta) heads.set(path, { cwd: realPath(textOf(fieldsOf(meta).cwd)), parentId: parentOf(fieldsOf(meta)) });
+  if (meta) heads.set(path, { cwd: textOf(fieldsOf(meta).cwd), parentId: parentOf(fieldsOf(meta)) });
   return heads.get(path);
 }
+
+const startFolders = new StartFolders((path) => (headOf(path)?.parentId ? null : headOf(path)?.cwd));
 
 const sessionFile = (path: string, modifiedAt = statIfAny(path)?.mtimeMs ?? 0): FoundSession => ({
   id: threadIdOf(path),
@@ -57,13 +53,10 @@ export function list(environment: Environment, onFault?: () => void): ListedKey[
 }
 
 export const findById = (environment: Environment, idStart: string): FoundSession[] =>
-  list(environment)
-    .filter(({ key, kind }) => kind === 'session' && threadIdOf(key).startsWith(idStart))
-    .map(({ key }) => sessionFile(key));
+  filesById(withoutSuperseded(rolloutsIn(codexHome(environment))), threadIdOf, idStart);
 
 export function survey(environment: Environment, census: FileCensus): Survey {
   const home = codexHome(environment);
-  const { all, searched } = projectFolders(environment);
   const processes = new Map(running(environment));
   const ids = [...processes.keys()];
   const times = new Map(
@@ -75,23 +68,9 @@ export function survey(environment: Environment, census: FileCensus): Survey {
   const files = withoutSuperseded([...times.keys()]).map((path) =>
     sessionFile(path, processes.has(threadIdOf(path)) ? undefined : times.get(path)),
   );
-  const candidates: Candidate[] = [];
-  for (const file of files) {
-    const process = processes.get(file.id) ?? null;
-    // Past the newest few here, only those that were already seen or are running can matter.
-    const isWorthReading = process !== null || heads.has(file.key) || candidates.length < ENOUGH_CANDIDATES;
-    const head = isWorthReading ? headOf(file.key) : undefined;
-    const distance =
-      head && !head.parentId ? (process ? (all.get(head.cwd) ?? Infinity) : searched.get(head.cwd)) : undefined;
-    if (distance !== undefined)
-      candidates.push({
-        ...file,
-        harnessId: 'codex',
-        distance,
-        process,
-        isContinuation: () => basename(file.key).includes('_'),
-      });
-  }
+  const candidates = startFolders
+    .candidatesAmong(files, 'codex', environment, processes)
+    .map((candidate) => ({ ...candidate, isContinuation: () => basename(candidate.key).includes('_') }));
   const newest = files[0] ? [dirname(files[0].key)] : [];
   return { candidates, folders: [join(home, 'sessions')], alsoWatched: [...newest, locksFolder(environment)] };
 }

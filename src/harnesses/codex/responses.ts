@@ -1,13 +1,14 @@
-import { resolveModel } from '../../models/resolve.ts';
 import type { ContentEvent, Emit, RequestFacts } from '../../session/events.ts';
 import { countOf, type Fields } from '../../text/json-values.ts';
+import type { TurnReasoning } from '../shared/dropped-reasoning.ts';
+import { intactBeforeReasoning } from '../shared/dropped-reasoning.ts';
 
 export type Known = Pick<
   RequestFacts,
   'id' | 'model' | 'settings' | 'change' | 'tariff' | 'fingerprint' | 'isReplayed'
 >;
 
-export interface ResponseState {
+export interface ResponseState extends TurnReasoning {
   reply: ContentEvent[];
   after: ContentEvent[];
   hasInputSinceReply: boolean;
@@ -18,9 +19,6 @@ export interface ResponseState {
   answeredAt: number;
   /** A request whose usage came before its items, as early clients wrote it. */
   awaitingReply: string | null;
-  opensTurn: boolean;
-  /** The prompt size of this turn's first request that reasoned. */
-  beforeReasoning?: number;
   intactTokens?: number;
 }
 
@@ -96,12 +94,7 @@ export class Responses {
     const contextTokens = countOf(usage.input_tokens);
     const cacheReadTokens = Math.min(contextTokens, countOf(usage.cached_input_tokens));
     const thinkingTokens = countOf(usage.reasoning_output_tokens);
-    // Some models lose earlier reasoning at each prompt, so the cache can match only up to where it began.
-    const intactTokens =
-      state.intactTokens ??
-      (state.opensTurn && resolveModel(known.model).dropsThinking ? state.beforeReasoning : undefined);
-    if (state.opensTurn) state.beforeReasoning = undefined;
-    if (thinkingTokens) state.beforeReasoning ??= contextTokens;
+    const beforeReasoning = intactBeforeReasoning(state, known.model, contextTokens, thinkingTokens > 0);
     const [sentAt, answeredAt] = isReplying ? [state.sentAt, state.answeredAt] : [state.lastInputAt || time, time];
     const figures = {
       contextTokens,
@@ -109,7 +102,7 @@ export class Responses {
       cacheWriteTokens: Math.min(contextTokens - cacheReadTokens, countOf(usage.cache_write_input_tokens)),
       hourWriteTokens: 0,
       cachedTokens: contextTokens,
-      intactTokens,
+      intactTokens: state.intactTokens ?? beforeReasoning,
       ttlSeconds: null,
       sentAt: Math.min(sentAt, answeredAt),
     };
@@ -123,7 +116,7 @@ export class Responses {
     });
     if (thinkingTokens && isReplying && !state.hasThinking) this.#emit({ ...content, requestId, aspect: 'thinking' });
     for (const reply of state.reply.splice(0)) this.#emit(Object.assign(reply, { requestId }));
-    [state.opensTurn, state.intactTokens] = [false, undefined];
+    state.intactTokens = undefined;
     this.flush();
     state.awaitingReply = isReplying ? null : requestId;
     state.lastInputAt = Math.max(state.lastInputAt, answeredAt);

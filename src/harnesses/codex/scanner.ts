@@ -1,7 +1,7 @@
 import { resolveModel } from '../../models/resolve.ts';
 import { TARIFF } from '../../models/tariff.ts';
 import type { ContentEvent, Emit, Setup } from '../../session/events.ts';
-import { NO_SETUP } from '../../session/window-proof.ts';
+import { changedSetup, NO_SETUP } from '../../session/window-proof.ts';
 import type { Source } from '../../sources/source.ts';
 import { digestOf } from '../../text/digest.ts';
 import { countOf, type Fields, fieldsOf, isFields, listOf, textOf, timeOf } from '../../text/json-values.ts';
@@ -144,10 +144,9 @@ export class CodexScanner implements Scanner {
   }
 
   #change(changes: Partial<Setup>): void {
-    const state = this.#state;
-    if (Object.entries(changes).every(([key, value]) => state.setup[key as keyof Setup] === value)) return;
-    state.setup = { ...state.setup, ...changes };
-    this.#emit({ type: 'setup', setup: state.setup });
+    const setup = changedSetup(this.#state.setup, changes);
+    if (setup !== this.#state.setup) this.#emit({ type: 'setup', setup });
+    this.#state.setup = setup;
   }
 
   #readEvent(event: Fields, isOwn: boolean): void {

@@ -3,7 +3,7 @@ import type { Action } from '../../session/events.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseFields, textOf, textsOf } from '../../text/json-values.ts';
 import { shortPath, toId, toLabel } from '../../text/plain-text.ts';
 import { roughly } from '../../tokens/estimate.ts';
-import { subjectOf } from '../shared/call-subject.ts';
+import { patchedFile, subjectOf } from '../shared/call-subject.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
 import type { NamedPart } from '../shared/parts.ts';
@@ -44,9 +44,7 @@ function actionOf(call: Fields, input: string, cwd: string): Action {
     .filter((word, index) => index || word.startsWith('mcp__'))
     .join('__');
   const tool = toLabel(toolTitle(name));
-  const file = /\*\*\* (?:Update|Add|Delete) File: (.{1,400}?)(?:\\n|$)/m.exec(
-    name === 'apply_patch' ? input : '',
-  )?.[1];
+  const file = name === 'apply_patch' && patchedFile(input);
   if (file) return { kind: 'edit', tool: 'Patch', target: toLabel(shortPath(file, cwd)) };
   const values = inScript.length || !input.startsWith('{') ? {} : fieldsOf(parseFields(input));
   const scripted = inScript.length

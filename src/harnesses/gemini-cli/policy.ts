@@ -3,7 +3,7 @@ import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, orElse, readText } from '../../platform/files.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
-import { fieldsOf } from '../../text/json-values.ts';
+import { fieldsOf, numberOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { GEMINI_CACHE } from '../shared/cache-rules.ts';
 import { stores } from './discovery.ts';
@@ -15,7 +15,7 @@ const USUAL_THRESHOLD = 0.5;
 export const windowOf = (model: string | null): number => (model?.startsWith('gemma-4') ? 256_000 : 1_048_576);
 
 const thresholdIn = (path: string) =>
-  Number(fieldsOf(orElse(() => fieldsOf(parseCommentedJson(readText(path))).model, null)).compressionThreshold);
+  numberOf(fieldsOf(orElse(() => fieldsOf(parseCommentedJson(readText(path))).model, null)).compressionThreshold);
 
 export const CACHE_RULES: CacheRules = () => GEMINI_CACHE;
 

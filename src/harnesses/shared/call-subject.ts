@@ -2,7 +2,7 @@ import { type Fields, textOf } from '../../text/json-values.ts';
 import { shortPath, toLabel } from '../../text/plain-text.ts';
 import { commandLabel } from './command-label.ts';
 
-const PATH_KEYS = ['file_path', 'notebook_path', 'absolute_path'];
+const PATH_KEYS = ['file_path', 'notebook_path', 'absolute_path', 'filePath'];
 const KEYS = [
   ...PATH_KEYS,
   'command',
@@ -30,7 +30,7 @@ export function subjectOf(input: Fields, cwd: string, isMcp: boolean): string {
   const key = KEYS.find((own) => textOf(input[own])) ?? '';
   const text = textOf(input[key]);
   if (key === 'command' || key === 'cmd') return toLabel(commandLabel(text));
-  if (key.endsWith('path')) return toLabel(shortPath(text, cwd));
+  if (/path$/i.test(key)) return toLabel(shortPath(text, cwd));
   if (key === 'url')
     return toLabel(
       text
@@ -42,3 +42,7 @@ export function subjectOf(input: Fields, cwd: string, isMcp: boolean): string {
   if (key === 'query' && isMcp) return toLabel(text.slice(0, 600).replace(FROM_FIRST_VALUE, '…'));
   return text && toLabel(text.slice(0, 600).replace(NAMED_SECRET, '$1…'));
 }
+
+/** The first file that a patch in OpenAI's format changes. The patch may be inside JSON or a script. */
+export const patchedFile = (patch: string): string | undefined =>
+  /\*\*\* (?:Update|Add|Delete) File: (.{1,400}?)(?:\\n|$)/m.exec(patch)?.[1];

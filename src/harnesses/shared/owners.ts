@@ -26,3 +26,6 @@ export function listingOwners(
 export const listedName = (line: string): string | undefined => /^- (.{1,200}?)(?: \(|: |$)/m.exec(line)?.[1];
 
 export const serverOf = (toolName: string): string | undefined => /^mcp__(.+?)(?:__|$)/.exec(toolName)?.[1];
+
+/** A skill is also used by reading its file. */
+export const skillReadIn = (path: string): string | undefined => /skills[\\/]([\w.-]+)[\\/]SKILL\.md$/.exec(path)?.[1];

@@ -95,7 +95,7 @@ function planWordings({ plans, hints }: Board, now: number, width: number): Line
       ...(spenders.length ? [[indent, ...spenders]] : []),
     );
   });
-  const notes = hints.map((hint) => firstFitting(width, [muted(hint)], [muted(hint.replace(/:.*/, ''))]));
+  const notes = hints.map((hint) => firstFitting(width, [muted(hint)], [muted(hint.replace(/: .*/, ''))]));
   const brief = current.map(({ plan, limits }) => drawLimitsLine(nameOf(plan), limits, now, width));
   return [[...withSpenders, ...notes], [...brief, ...notes], brief];
 }

@@ -29,6 +29,7 @@ const marked = (state: CacheState, words: string) => styled(STATE_ROLES[state], 
 /** For a status line or a title. */
 export function briefCacheState(cache: CacheClock, now: number): Line {
   const { state, missRisk, expiresAt } = cache;
+  if (cache.renewedUntil) return [marked(state, 'renews')];
   return [
     marked(
       state,
@@ -38,7 +39,11 @@ export function briefCacheState(cache: CacheClock, now: number): Line {
 }
 
 /** For a column, which counts minutes only. */
-export function tightCacheState({ state, missRisk, expiresAt, ttlSeconds }: CacheClock, now: number): Line {
+export function tightCacheState(
+  { state, missRisk, expiresAt, ttlSeconds, renewedUntil }: CacheClock,
+  now: number,
+): Line {
+  if (renewedUntil) return [marked(state, 'renews')];
   const left =
     expiresAt === null || state === 'cold' ? state : formatMinutes(Math.min(expiresAt - now, (ttlSeconds ?? 0) * 1000));
   return state === 'unknown' ? [] : [marked(state, missRisk && state === 'expiring' ? 'risky' : left)];
@@ -50,6 +55,8 @@ function cacheState(cache: CacheStatus, now: number): Line {
   if (invalidation) return [said('cold'), muted(`: ${invalidation}`)];
   if (missRisk)
     return [said(`${missRisk} miss risk`), muted(idleMs < 60_000 ? '' : ` after ${formatDuration(idleMs)} idle`)];
+  if (cache.renewedUntil)
+    return [said(state), muted(`: the client renews it, up to ${formatMinutes(cache.renewedUntil - now)}`)];
   if (state === 'off') return [said('off'), muted(': nothing is being cached')];
   if (ttlSeconds === null || expiresAt === null) return [said(state)];
   if (state !== 'cold')

@@ -67,14 +67,17 @@ export function drawHeadline(context: ContextOverview, width: number): Line {
   return spread(size, forecastWordings(context).find((line) => lineWidth(line) <= room) ?? [], width);
 }
 
+function whyEstimated({ isFloor, moment, categories }: ContextOverview): string {
+  if (isFloor) return 'start-up payload not sized yet';
+  const hasReplies = categories.some(({ id, tokens }) => tokens && ['replies', 'toolCalls'].includes(id));
+  return !moment.latest && hasReplies ? 'estimated: the client recorded no sizes' : 'estimated until the next request';
+}
+
 export function drawWindowHeading(context: ContextOverview, width: number, isZoomed = false): Line {
   const { windowSource, isMeasured, window, modelWindow } = context;
   const size =
     window < modelWindow ? `${formatLimit(window)} of the model's ${formatLimit(modelWindow)}` : formatLimit(window);
-  const states = [
-    ...(isZoomed ? ['zoomed to the used part'] : []),
-    ...(isMeasured ? [] : [context.isFloor ? 'start-up payload not sized yet' : 'estimated until the next request']),
-  ];
+  const states = [...(isZoomed ? ['zoomed to the used part'] : []), ...(isMeasured ? [] : [whyEstimated(context)])];
   const flagged = states.flatMap((state) => [styled('warning', state), DOT]);
   return heading(
     'Window',

@@ -1,10 +1,10 @@
 import { dirname, extname, join, resolve } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import { parseDocument, wordsOf } from '../../../config/front-matter.ts';
+import { textDigestOf } from '../../../config/instruction-files.ts';
 import { readMarkdown } from '../../../config/markdown.ts';
 import { lineCount, memoryEntry, notLoaded } from '../../../config/resolver.ts';
 import { isInside } from '../../../platform/files.ts';
-import { digestOf } from '../../../text/digest.ts';
 import { library } from '../../../text/libraries.ts';
 import { toLabel } from '../../../text/plain-text.ts';
 import type { Project } from './project.ts';
@@ -88,7 +88,7 @@ export class InstructionFiles {
         : undefined;
     Object.assign(entry, {
       note,
-      textDigest: digestOf(text.replaceAll('\r', '').trim()),
+      textDigest: textDigestOf(text),
       lines: lineCount(text),
       importedBy: chain.at(-1),
       depth: chain.length,

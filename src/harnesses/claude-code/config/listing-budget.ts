@@ -1,5 +1,5 @@
 import { resolveModel } from '../../../models/resolve.ts';
-import { countOf, type Fields, fieldsOf } from '../../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, numberOf } from '../../../text/json-values.ts';
 import type { ClientSettings } from '../settings.ts';
 
 /** A line of the skill listing, by its length with and without its description. */
@@ -29,7 +29,7 @@ const USUAL_FRACTION = 0.01;
 const HALF_LIFE_MS = 7 * 86_400_000;
 
 export function listingBudget(model: string, modelWindow: number, settings: ClientSettings): number {
-  const fraction = Number(settings.get('skillListingBudgetFraction'));
+  const fraction = numberOf(settings.get('skillListingBudgetFraction'));
   const charactersPerToken = resolveModel(model).tokenizer === 'claude' ? 3 : 4;
   const share = Math.floor(
     modelWindow * charactersPerToken * (fraction > 0 && fraction <= 1 ? fraction : USUAL_FRACTION),

@@ -1,10 +1,12 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
-import { chooseModel, estimateFor, mcpEntry, notLoaded, type Resolver } from '../../../config/resolver.ts';
-import { checkAgainstSpec, readSkillFile, shadow, skillEntry, skillPathsIn } from '../../../config/skill-file.ts';
+import type { ScopedFolder } from '../../../config/listed-skills.ts';
+import { listedSkills, usualTags } from '../../../config/listed-skills.ts';
+import { serverEntries } from '../../../config/mcp-servers.ts';
+import { chooseModel, estimateFor, type Resolver } from '../../../config/resolver.ts';
 import { realPath } from '../../../platform/files.ts';
-import { type Fields, fieldsOf, isFields, textOf, textsOf } from '../../../text/json-values.ts';
+import { type Fields, fieldsOf, textOf, textsOf } from '../../../text/json-values.ts';
 import { geminiFolder } from '../discovery.ts';
 import { windowOf } from '../policy.ts';
 import { settingsPaths } from '../settings.ts';
@@ -38,47 +40,23 @@ function skillEntries(
     ['user', folder],
     ...extensions.map((extension) => ['extension', extension.folder] as const),
   ] as const;
-  const winners = new Map<string, string>();
-  return roots.flatMap(([scope, root]) =>
-    skillPathsIn(files, join(root, 'skills')).flatMap((path) => {
-      const skill = [...winners.values()].includes(path) ? null : readSkillFile(files, path);
-      if (!skill) return [];
-      const { declaredName: name, description } = skill;
-      const line = `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${path}</location>\n  </skill>`;
-      const entry = skillEntry(skill, { name: name || files.nameOf(dirname(path)), scope, line }, count);
-      const winner = winners.get(name);
-      if (winner) return [shadow(files, entry, winner)];
-      checkAgainstSpec(files, skill, entry.name);
-      if (!name || !description) return [notLoaded(entry, 'it needs a name and a description')];
-      winners.set(name, path);
-      return [disabled.includes(name) ? notLoaded(entry, 'disabled') : entry];
-    }),
-  );
+  const folders = roots.map(([scope, root]): ScopedFolder => [scope, join(root, 'skills')]);
+  return listedSkills(files, folders, { count, tagsOf: usualTags, needsName: true, disabled });
 }
 
-function mcpEntries(
+const mcpEntries = (
   files: ConfigFiles,
   layers: readonly { scope: string; path: string; values: Fields }[],
   excluded: readonly string[],
-): ConfigEntry[] {
-  const servers = new Map(
-    layers
-      .toReversed()
-      .flatMap(({ scope, path, values }) =>
-        Object.entries(fieldsOf(values.mcpServers)).flatMap(([name, definition]) =>
-          isFields(definition) ? [[name, mcpEntry(name, definition, path, scope, false)] as const] : [],
-        ),
-      ),
-  );
-  return [...servers].map(([name, entry]) => {
-    if (excluded.includes(name)) return notLoaded(entry, 'excluded');
-    files.flaw('mcp-loaded-up-front', entry.path, {
-      subject: entry.name,
+): ConfigEntry[] =>
+  serverEntries(
+    files,
+    layers.map((layer) => ({ ...layer, servers: layer.values.mcpServers })),
+    {
+      whyOff: (name) => excluded.includes(name) && 'excluded',
       fix: 'Gemini CLI defers no schemas. Narrow a server with includeTools, or remove those that you do not use.',
-    });
-    return entry;
-  });
-}
+    },
+  );
 
 export const geminiConfig: Resolver = {
   resolve(files, choice) {

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
+import { mentionedPaths } from '../../../config/instruction-files.ts';
 import { nestedFiles } from '../../../config/nested-files.ts';
 import { estimateFor, lineCount, memoryEntry } from '../../../config/resolver.ts';
 import { ancestorsOf, isInside } from '../../../platform/files.ts';
@@ -53,8 +54,7 @@ function addMemory(
     depth: chain.length,
     note: origin.isNested ? 'when its folder is touched' : undefined,
   });
-  const prose = text.replace(/(`{3,})[\s\S]*?(\1|$)|`[^`\n]*`/g, '');
-  for (const [, written = ''] of prose.matchAll(/(?:^|\s)@([./A-Za-z]\S*)/g)) {
+  for (const written of mentionedPaths(text)) {
     const target = resolve(dirname(path), written);
     const detail = `@${toLabel(written, 80)}`;
     if (!files.exists(target)) {

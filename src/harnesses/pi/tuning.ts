@@ -1,0 +1,23 @@
+import type { Tuning, TuningRequest } from '../../config/tuning.ts';
+import { textOf } from '../../text/json-values.ts';
+import { toLabel } from '../../text/plain-text.ts';
+import { clientFile } from '../shared/catalogue-limits.ts';
+import { fixedTuning, usualCompaction } from '../shared/usual-compaction.ts';
+import { stores } from './discovery.ts';
+import { policies } from './policy.ts';
+import { agentFolder, piSettings } from './settings.ts';
+
+export function piTuning({ environment, preferences }: TuningRequest): Tuning {
+  const { defaultProvider, defaultModel } = piSettings(clientFile, agentFolder(environment), null).user;
+  if (!textOf(defaultProvider) || !textOf(defaultModel)) return fixedTuning();
+  const policy = policies(environment)({ id: '', key: stores(environment)[0] ?? '', cwd: null });
+  const compaction = usualCompaction(policy, preferences);
+  const model = JSON.stringify(toLabel(`${defaultProvider}/${defaultModel}`));
+  return {
+    compaction,
+    compactingAt: (tokens) => ({
+      how: `In pi's settings.json, set compaction.modelOverrides to { ${model}: { "reserveTokens": ${compaction.modelWindow - tokens} } }.`,
+    }),
+    instructionFile: 'AGENTS.md',
+  };
+}

@@ -1,0 +1,73 @@
+import { usageCost } from '../../analysis/cost/bill.ts';
+import { pricesAtLevel } from '../../models/prices.ts';
+import { resolveModel } from '../../models/resolve.ts';
+import type { Call } from '../../session/events.ts';
+import { digestOf } from '../../text/digest.ts';
+import { toLabel } from '../../text/plain-text.ts';
+import { ANTHROPIC_CACHE, vendorCache } from './cache-rules.ts';
+/** One call's figures, as a harness that talks to many providers records them. */
+export interface ProviderUsage {
+  provider: string;
+  model: string;
+  /** With what was read from the cache, and written to it. */
+  promptTokens: number;
+  readTokens: number;
+  writeTokens: number;
+  hourWriteTokens?: number;
+  /** With the thinking. */
+  outputTokens: number;
+  /** 0 where the provider does not count it apart. */
+  thinkingTokens?: number;
+  usd?: unknown;
+}
+
+/** A model that the table lacks goes by its provider too: only that says what it is and what it costs. */
+export function modelIdOf(provider: string, name: string): string {
+  const id = toLabel(name);
+  return id && provider && resolveModel(id).window === null ? `${toLabel(provider)}/${id}` : id;
+}
+
+/** As the provider's own catalogue has it. */
+export const nameAtProvider = (provider: string, id: string): string =>
+  id.startsWith(`${provider}/`) && resolveModel(id).window === null ? id.slice(provider.length + 1) : id;
+
+/** Of a model that the table lacks. */
+export function splitModelId(id: string): [provider: string, name: string] {
+  const [provider = '', ...name] = id.split('/');
+  return [provider, name.join('/')];
+}
+
+const LEVEL_ONE = pricesAtLevel(1);
+const HIGHEST_CALL_USD = 10_000;
+
+export function callOf(usage: ProviderUsage, id: string, sentAt: number): Call {
+  const { provider, promptTokens: contextTokens, outputTokens, usd } = usage;
+  const model = modelIdOf(provider, usage.model);
+  const cacheReadTokens = Math.min(contextTokens, usage.readTokens);
+  const cacheWriteTokens = Math.min(contextTokens - cacheReadTokens, usage.writeTokens);
+  const hourWriteTokens = Math.min(cacheWriteTokens, usage.hourWriteTokens ?? 0);
+  // GitHub's service caches Claude's prompts for five minutes, and may report no writes.
+  const isTiered = vendorCache(model) === ANTHROPIC_CACHE && (cacheWriteTokens > 0 || provider === 'github-copilot');
+  const call: Call = {
+    fingerprint: digestOf(id),
+    model,
+    sentAt,
+    contextTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    hourWriteTokens,
+    outputTokens,
+    ttlSeconds: !isTiered ? null : hourWriteTokens ? 3600 : 300,
+    tariff: 0,
+  };
+  if (typeof usd === 'number' && usd > 0 && usd < HIGHEST_CALL_USD && !resolveModel(model).prices)
+    call.priceLevel = usd / (usageCost(call, call.ttlSeconds, LEVEL_ONE) || Infinity);
+  return call;
+}
+
+/** How much of its prompt a call left in the cache. */
+export function cachedTokensOf({ model, contextTokens, cacheReadTokens, cacheWriteTokens, ttlSeconds }: Call): number {
+  if (vendorCache(model) !== ANTHROPIC_CACHE) return contextTokens;
+  if (cacheWriteTokens) return cacheReadTokens + cacheWriteTokens;
+  return cacheReadTokens || ttlSeconds ? contextTokens : 0;
+}
