@@ -11,7 +11,8 @@ test('the timeline and report --at agree at every request', () => {
     fc.property(anyLog, (log) => {
       const path = scratchFile(log);
       const screen = screenOf(log, { path }).press('3', 'g');
-      for (let at = 1; at <= log.count; at++, screen.press('right')) {
+      const count = reportOn(log, { path }).requests.length;
+      for (let at = 1; at <= count; at++, screen.press('right')) {
         const state = screen.store.getState();
         expect(jsonOf(state.shown, viewedOverview(state))).toEqual(reportOn(log, { path, at }));
       }

@@ -8,7 +8,7 @@ export interface Markdown {
   mentions: string[];
 }
 
-const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
+const MENTION = /(?:^|\s)@((?:[^\s\\\p{Cc}]|\\ )+)/gu;
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** Some of the lexer's patterns take time in the square of a block's length, and no real block is this long. */
 const LONGEST_BLOCK = 8000;
