@@ -32,7 +32,10 @@ for (const { name, size, at = DUMB_ZONE, keys = '', theme } of SHOTS) {
     await sleep(150);
   }
   await sleep(300);
-  writeFileSync(join(import.meta.dirname, `../screenshots/${name}.png`), terminalImage(terminal.emulator, theme));
+  writeFileSync(
+    join(import.meta.dirname, `../screenshots/${name}.png`),
+    terminalImage(terminal.emulator, theme).asPng(),
+  );
   await terminal.close();
 }
 rmSync(home, { recursive: true });

@@ -65,7 +65,7 @@ test.each([...'1234567?'])('with --ascii, the screen behind %s has no symbol', (
   const lines = withEveryView(screenOf(log, { width: 160, height: 50 }))
     .press(key)
     .lines();
-  expect(lines.map((line) => paint(line, { hasColor: false, isAscii: true })).join('\n')).toMatch(/^[ -~\n]+$/);
+  expect(lines.map((line) => paint(line, { colorDepth: 1, isAscii: true })).join('\n')).toMatch(/^[ -~\n]+$/);
 });
 
 test('a clock that jumps back shows no more than the whole TTL', () => {

@@ -16,7 +16,7 @@ const KEYS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 function pictureOf(lines) {
   const letters = new Map([['0', ' ']]);
   const rows = lines.map((line) => {
-    const pieces = ['0', ...paint(line, { hasColor: true, isAscii: false }).split(STYLE)];
+    const pieces = ['0', ...paint(line, { colorDepth: 8, isAscii: false }).split(STYLE)];
     const row = { text: '', styles: '' };
     for (let at = 0; at < pieces.length; at += 2) {
       const [style, text] = pieces.slice(at, at + 2);

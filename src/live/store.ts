@@ -102,6 +102,7 @@ export interface FeedState extends SessionViewState {
 export interface ViewState {
   selectedCategory: Category | null;
   isZoomed: boolean;
+  isInPromptOrder: boolean;
   hasLetters: boolean;
   view: ViewId;
   lists: Partial<Record<ViewId, ListState>>;
@@ -139,6 +140,7 @@ export function createAppStore(view: Partial<ViewState> = {}): Store {
     ...noFeed(),
     selectedCategory: null,
     isZoomed: false,
+    isInPromptOrder: false,
     hasLetters: false,
     view: 'context',
     lists: {},

@@ -37,7 +37,7 @@ function runViewFeeds(store: Store, invocation: Invocation): () => void {
 export async function runLiveView(invocation: Invocation, look: Look, signals: Signals, start: Start): Promise<void> {
   // V8 is tuned for throughput: it would keep 30 MB of young generation, and let garbage triple the heap.
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
-  const store = createAppStore({ hasLetters: !look.hasColor });
+  const store = createAppStore({ hasLetters: look.colorDepth === 1 });
   const navigator = new Navigator(store, invocation, start);
   const commands: Commands = {
     quit: () => void app.unmount(),

@@ -25,7 +25,7 @@ function ownTitle(state: State): string {
   const countdown = cache.state === 'unknown' ? [] : [' ', ...briefCacheState(cache, now)];
   const name = state.isDemo ? 'demo' : projectName(state.shown?.session.cwd ?? null);
   return paint([`${formatSize(context.tokens, !context.isMeasured)} ${context.zone}`, ...countdown, ` ${name}`], {
-    hasColor: false,
+    colorDepth: 1,
     isAscii: false,
   });
 }

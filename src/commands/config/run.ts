@@ -63,7 +63,7 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
   if (options.json) printJson(configJson(audit));
   else {
     const page = { ...audit, harnessName: harness.name, showsAll: options.all ?? false };
-    printLines(configLines(page, environment, pageWidth(), !invocation.look.hasColor), invocation.look);
+    printLines(configLines(page, environment, pageWidth(), invocation.look.colorDepth === 1), invocation.look);
   }
   const tokens = alwaysLoadedTokens(audit.entries);
   if (tokens > (options.maxTokens ?? Infinity))

@@ -6,7 +6,8 @@ import { knownCost } from '../../analysis/cost/bill.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
 import { groupBy } from '../../collections/group-by.ts';
-import { legendOrder } from '../../render/panels/legend.ts';
+import { legendOrder } from '../../render/panels/grid.ts';
+
 import { CATEGORY_NAMES } from '../../render/primitives/theme.ts';
 import { formatDollars, formatDuration, formatRough, formatShare, inSentence, plural } from '../../text/format.ts';
 

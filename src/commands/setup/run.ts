@@ -4,7 +4,7 @@ import { localSettingsPath } from '../../harnesses/claude-code/tuning.ts';
 import { currentEnvironment } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
 import { isInside } from '../../platform/files.ts';
-import { wantsColor } from '../../render/primitives/theme.ts';
+import { colorDepthOf } from '../shared/color-depth.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printLines } from '../shared/output.ts';
 import { autoCompactChange } from './changes/auto-compact.ts';
@@ -41,7 +41,7 @@ export async function setup(names: string[], options: SetupOptions): Promise<voi
     throw new Failure(`${general.join(' and ')} are for all projects, and take no --here`, 2);
   const environment = currentEnvironment();
   const look = {
-    hasColor: wantsColor(environment.variables, process.stdout.isTTY === true),
+    colorDepth: colorDepthOf(environment.variables, process.stdout.isTTY === true),
     isAscii: options.ascii ?? false,
   };
   const draft = new Draft(recordPath(environment));

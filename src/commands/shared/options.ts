@@ -3,9 +3,10 @@ import { HARNESSES } from '../../harnesses/registry.ts';
 import { currentEnvironment, settingsPath } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
 import type { Invocation } from '../../reading/invocation.ts';
-import { type Look, wantsColor } from '../../render/primitives/theme.ts';
+import type { Look } from '../../render/primitives/theme.ts';
 import { loadSettings, preferencesFrom, withFolders } from '../../settings/load.ts';
 import type { SettingsFile } from '../../settings/schema.ts';
+import { colorDepthOf } from './color-depth.ts';
 
 export interface CommonOptions extends ModelPreferences {
   bell?: boolean;
@@ -31,7 +32,7 @@ export async function prepare(options: CommonOptions): Promise<Prepared> {
   const stranger = Object.keys(file.folders ?? {}).find((id) => !HARNESSES.some((harness) => harness.id === id));
   if (stranger) throw new Failure(`${settingsPath(environment)}: folders.${stranger} is not one of: ${HARNESS_IDS}`);
   const look = {
-    hasColor: wantsColor(environment.variables, process.stdout.isTTY === true),
+    colorDepth: colorDepthOf(environment.variables, process.stdout.isTTY === true),
     isAscii: options.ascii ?? file.ascii ?? false,
   };
   return {

@@ -23,7 +23,7 @@ export function printPage(
   { format = 'text' }: PageOptions,
   look: Look,
 ): void {
-  if (format === 'text') printLines(pageLines(pageAt(pageWidth(), !look.hasColor), pageWidth()), look);
+  if (format === 'text') printLines(pageLines(pageAt(pageWidth(), look.colorDepth === 1), pageWidth()), look);
   else if (format === 'html') process.stdout.write(toHtml(pageAt(WIDTHS.html, false)));
   else process.stdout.write(toMarkdown(pageAt(WIDTHS.markdown, true), look.isAscii));
 }

@@ -10,10 +10,11 @@ import { decode, orElse } from '../../platform/files.ts';
 import { drawStatusLine } from '../../render/panels/status-line.ts';
 import { clip, muted } from '../../render/primitives/line.ts';
 import { paint } from '../../render/primitives/paint.ts';
-import { type Look, wantsColor } from '../../render/primitives/theme.ts';
+import type { Look } from '../../render/primitives/theme.ts';
 import { loadSettings, preferencesFrom, withFolders } from '../../settings/load.ts';
 import { parseFields } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
+import { colorDepthOf } from '../shared/color-depth.ts';
 import type { CommonOptions } from '../shared/options.ts';
 import { statusJson } from './json.ts';
 
@@ -43,7 +44,7 @@ export async function statusline(options: CommonOptions = {}): Promise<void> {
   const columns = Math.floor(Number(process.env.COLUMNS));
   const width = columns > 0 ? Math.max(Math.min(columns, 12), columns - MARGIN) : USUAL_WIDTH;
   // The client reads the line through a pipe and shows its colours.
-  const look = { hasColor: wantsColor(process.env, true), isAscii: options.ascii ?? false };
+  const look = { colorDepth: colorDepthOf(process.env, true), isAscii: options.ascii ?? false };
   const text = await statusText(options, look, width).catch((cause) => {
     const error = toLabel(reasonOf(cause).replace(/^\S*[\\/]/, ''));
     return options.json

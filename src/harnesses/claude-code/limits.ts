@@ -1,7 +1,6 @@
 import type { Limits } from '../../analysis/policy.ts';
 import type { Model } from '../../models/model.ts';
 import { resolveModel } from '../../models/resolve.ts';
-import { TABLE_DATE } from '../../models/table.ts';
 import type { Setup } from '../../session/events.ts';
 import type { WindowEvidence } from '../../session/request.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
@@ -38,7 +37,7 @@ function statedModelWindow(model: Model, setup: Setup, cap: Sourced | null, sett
   if (settings.isOn('CLAUDE_CODE_DISABLE_1M_CONTEXT'))
     return { tokens: STANDARD_WINDOW, source: 'CLAUDE_CODE_DISABLE_1M_CONTEXT' };
   if (asksForLongWindow(model, setup, settings)) return { tokens: LONG_WINDOW, source: "the client's model setting" };
-  if (model.window) return { tokens: model.window, source: `model table of ${TABLE_DATE}` };
+  if (model.window) return { tokens: model.window, source: 'the usual size for this model' };
   if (declared) return asDeclared;
   const tokens = isAtLeast(setup.clientVersion, SINCE.cappedWindow) ? LONG_WINDOW : STANDARD_WINDOW;
   return { tokens, source: 'assumed: the model is not known', isAssumed: true };

@@ -65,7 +65,7 @@ function policyWith(settings: Settings | null): Policy {
       const window = windowOf(setup);
       const left =
         (window - Math.max(contextTokens + outputTokens, BASELINE_TOKENS)) / Math.max(1, window - BASELINE_TOKENS);
-      return `Codex says ${Math.max(0, Math.round(100 * left))}% left`;
+      return `Codex shows ${Math.max(0, Math.round(100 * left))}% left, because it does not count the first 12k`;
     },
     isOwn: settings !== null,
     sources: settings?.layers.map(({ path }) => path) ?? [],

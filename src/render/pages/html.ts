@@ -1,6 +1,6 @@
 import type { Span } from '../primitives/line.ts';
-import { paletteColor } from '../primitives/palette.ts';
 import { textWidth } from '../primitives/text-width.ts';
+import type { Style } from '../primitives/theme.ts';
 import { STYLES } from '../primitives/theme.ts';
 import type { Page, Section } from './page.ts';
 import { sectionsOf } from './page.ts';
@@ -9,13 +9,12 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => ENTITIES[character] as string);
 
 /** A terminal's style as CSS, so that the two cannot drift apart. */
-function cssOf(style: string): string {
-  const [, text] = /38;5;(\d+)/.exec(style) ?? [];
-  const [, background] = /48;5;(\d+)/.exec(style) ?? [];
+function cssOf({ text, background, isBold, isDim }: Style): string {
   return [
-    /^1(;|$)/.test(style) && 'font-weight:700',
-    text && `color:${paletteColor(Number(text))}`,
-    background && `background:${paletteColor(Number(background))};border-radius:3px`,
+    isBold && 'font-weight:700',
+    isDim && 'opacity:.5',
+    text && `color:${text[0]}`,
+    background && `background:${background[0]};border-radius:3px`,
   ]
     .filter(Boolean)
     .join(';');

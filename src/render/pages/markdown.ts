@@ -23,7 +23,7 @@ export function toMarkdown({ kind, project, title, summary, lines, notes }: Page
   const sections = sectionsOf(lines).flatMap((section) => [
     section.title && `## ${escaped(section.title)}`,
     section.note && escaped(section.note.replace(/^./, (first) => first.toUpperCase())),
-    section.lines.length > 0 && codeBlock(paintAll(section.lines, { hasColor: false, isAscii })),
+    section.lines.length > 0 && codeBlock(paintAll(section.lines, { colorDepth: 1, isAscii })),
   ]);
   return `${[`# ctxtop ${kind}${name && `: ${inlineCode(name)}`}`, escaped(summary), ...sections, escaped(notes)].filter(Boolean).join('\n\n')}\n`;
 }

@@ -6,16 +6,17 @@ import { type PrefixLayer, prefixLayers } from '../../analysis/cache/prefix-laye
 import type { ContextOverview } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { Request } from '../../session/request.ts';
-import { formatDuration, formatSize, formatTokens } from '../../text/format.ts';
+import { formatDuration, formatSize, formatTokens, plural } from '../../text/format.ts';
 import { twoColumns } from '../primitives/layout.ts';
 import { heading, type Line, muted, prose, type Size, spaces, styled, wrap } from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import { type Column, drawTable, type TableOptions } from '../primitives/table.ts';
 import { CATEGORY_NAMES } from '../primitives/theme.ts';
+import { AXIS_WIDTH, axisFor, axisSpan } from './axis.ts';
 import { drawBreakGrid } from './break-grid.ts';
 import { drawCacheLine } from './cache-line.ts';
 import { categoryMark } from './grid.ts';
-import { AXIS_WIDTH, axisSpan, columnRanges } from './growth-chart.ts';
+import { columnRanges } from './growth-chart.ts';
 import { describeBreak, missColumns, missesHeading } from './misses.ts';
 import { drawOptions } from './options.ts';
 import { type Segment, segmentedBar, stackedBar } from './stacked-chart.ts';
@@ -35,7 +36,7 @@ function drawLayers({ context, now }: Overview, width: number, hasLetters: boole
   const columns: Column<PrefixLayer>[] = [
     { title: '', width: 14, cell: (layer) => [categoryMark(layer.category, hasLetters), ' ', layer.name] },
     { title: 'Size', width: 7, isRight: true, cell: (layer) => [formatSize(layer.tokens, true)] },
-    { title: 'Stable for', width: 10, isRight: true, cell: (layer) => [String(layer.stableFor), muted(' req')] },
+    { title: 'Unchanged for', width: 13, isRight: true, cell: (layer) => [plural(layer.stableFor, 'request')] },
     {
       title: 'Last change',
       rank: 1,
@@ -49,7 +50,7 @@ function drawLayers({ context, now }: Overview, width: number, hasLetters: boole
     tokens,
   }));
   return [
-    heading('Prefix', width, [muted('a change loses its layer and all below')], []),
+    heading('Cached parts', width, [muted('a change loses that part and all below it')], []),
     ...drawTable(columns, layers, { width, height: 5 }),
     segmentedBar(segments, width, hasLetters),
   ];
@@ -76,8 +77,8 @@ function drawStrip(
     requests.slice(from, to).reduce((most, request) => (weight(request) >= weight(most) ? request : most)),
   );
   const rows = height - 2;
-  const top = Math.max(1, ...shown.map((request) => request.contextTokens));
-  const bars = shown.map((request) => stackedBar(segmentsOf(request), top / rows, hasLetters));
+  const axis = axisFor(Math.max(...shown.map((request) => request.contextTokens)), rows);
+  const bars = shown.map((request) => stackedBar(segmentsOf(request), axis.tokensPerRow, hasLetters));
   const last = requests.at(-1);
   const key = (withSizes: boolean) =>
     (last ? segmentsOf(last) : []).flatMap(({ role, letter, tokens }, index) => [
@@ -90,9 +91,9 @@ function drawStrip(
       ? styled(request === chosen?.request ? 'accent' : 'danger', '▲')
       : ' ';
   return [
-    heading('Requests', width, [...key(true), muted('in the latest')], key(false), []),
+    heading('Requests', width, [...key(true), muted('in the last one')], key(false), []),
     ...Array.from({ length: rows }, (_, line) => [
-      axisSpan(top, rows, line),
+      axisSpan(axis, rows - 1 - line),
       ...bars.map((bar) => bar[rows - 1 - line] ?? ' '),
     ]),
     [spaces(AXIS_WIDTH), ...shown.map(mark)],

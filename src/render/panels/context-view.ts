@@ -2,16 +2,7 @@ import type { ContextOverview } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { Entry } from '../../session/ledger/entries.ts';
 import { clamp, twoColumns } from '../primitives/layout.ts';
-import {
-  blankLines,
-  firstFitting,
-  joinFitting,
-  type Line,
-  lineWidth,
-  muted,
-  type Size,
-  spread,
-} from '../primitives/line.ts';
+import { blankLines, firstFitting, type Line, lineWidth, type Size, spread } from '../primitives/line.ts';
 import { drawCacheLine } from './cache-line.ts';
 import { drawGrid, type GridOptions } from './grid.ts';
 import { drawGrowth, drawGrowthChart } from './growth-chart.ts';
@@ -54,7 +45,7 @@ function drawWide(overview: Overview, { width, height }: Size, options: ContextO
   const top = [
     drawHeadline(context, width),
     ...gap,
-    ...(height >= 10 ? [drawWindowHeading(context, width, options.isZoomed)] : []),
+    ...(height >= 10 ? [drawWindowHeading(context, width, options)] : []),
   ];
   const bottom = [...gap, drawCacheLine(overview, width), ...below];
   const room = height - top.length - bottom.length;
@@ -92,10 +83,9 @@ function drawNarrow(overview: Overview, { width, height }: Size, options: Contex
   };
   const cache = take(1);
   const advice = take(below.length, 1);
-  let grid = take(2, 1);
+  let grid = take(3, 1);
   let legend = take(2, 1);
   const growth = take(1);
-  grid += take(1);
   legend += take(1);
   grid += take(1);
   const isFullLegend = width >= LEGEND_WIDTH && room >= 8;
@@ -110,12 +100,8 @@ function drawNarrow(overview: Overview, { width, height }: Size, options: Contex
   const chart = room >= 7 ? take(clamp(Math.floor(room / 2), 4, 8)) : 0;
   const legendLines = (isFullLegend ? drawLegend : drawCompactLegend)(context, { width, height: legend }, options);
   return [
-    joinFitting(
-      width,
-      [drawSize(context, width), context.ownGauge !== null && [muted(context.ownGauge.replace(/.* says /, ''))]],
-      ' ',
-    ),
-    ...(source ? [drawWindowHeading(context, width, options.isZoomed)] : []),
+    drawSize(context, width),
+    ...(source ? [drawWindowHeading(context, width, options)] : []),
     ...drawGrid(
       context,
       { width, height: grid + room + legend - (legend && legendLines.length) },

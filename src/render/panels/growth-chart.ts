@@ -1,12 +1,12 @@
 import type { ContextOverview } from '../../analysis/context.ts';
 import { zoneAt } from '../../analysis/zones.ts';
-import { formatChange, formatLimit } from '../../text/format.ts';
-import { heading, type Line, muted, type Size, type Span, styled } from '../primitives/line.ts';
+import { formatChange } from '../../text/format.ts';
+import { heading, type Line, muted, type Size, styled } from '../primitives/line.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
+import { AXIS_WIDTH, axisFor, axisSpan } from './axis.ts';
 
 const BLOCKS = ' ▁▂▃▄▅▆▇█';
 const WIDEST_BAR = 4;
-export const AXIS_WIDTH = 5;
 
 /** The part of a bar `level` rows high that falls in the row `row` from the bottom. */
 export function blockAt(level: number, row: number): string {
@@ -23,16 +23,7 @@ export function columnRanges(count: number, width: number, widestBar = WIDEST_BA
   });
 }
 
-export const axisLabel = (tokens: number): string =>
-  formatLimit(tokens < 1000 ? tokens : Number(tokens.toPrecision(tokens < 100_000 || tokens >= 1e6 ? 2 : 3)));
-
-/** What stands beside a chart's line, counted from the top. */
-export function axisSpan(top: number, height: number, line: number): Span {
-  const isLabelled = line === 0 || (height > 5 && line % 3 === 0);
-  return muted(`${isLabelled ? axisLabel((top * (height - line)) / height) : ''} `.padStart(AXIS_WIDTH));
-}
-
-/** The context's size at each request, each bar coloured by its zone. */
+/** The context's size at each request, coloured by zone. */
 export function drawGrowthChart(context: ContextOverview, { width, height }: Size): Line[] {
   const sizes = context.requests.map((request) => request.contextTokens);
   if (!sizes.length) return [[muted('No request has been measured yet.')]];
@@ -43,17 +34,21 @@ export function drawGrowthChart(context: ContextOverview, { width, height }: Siz
   const bars = ranges.map(([from, to]) =>
     sizes.slice(to === sizes.length ? to - 1 : from, to).reduce((a, b) => Math.max(a, b)),
   );
-  const top = Math.max(1, ...bars);
+  const axis = axisFor(Math.max(...bars), height);
   return Array.from({ length: height }, (_, line) => {
     const row = height - 1 - line;
-    const axis = hasAxis ? [axisSpan(top, height, line)] : [];
-    const roleOf = (tokens: number) => ZONE_ROLES[zoneAt(tokens, context)];
-    return [...axis, ...bars.map((tokens) => styled(roleOf(tokens), blockAt((tokens / top) * height, row)))];
+    // A cell has the colour of the zone at its height, so the chart shows where each begins.
+    const cellOf = (tokens: number) => {
+      const level = tokens / axis.tokensPerRow;
+      const zone = zoneAt(level <= row + 1 ? tokens : (row + 0.5) * axis.tokensPerRow, context);
+      return styled(ZONE_ROLES[zone], blockAt(level, row));
+    };
+    return [hasAxis ? axisSpan(axis, row) : '', ...bars.map(cellOf)];
   });
 }
 
 const growthRate = ({ growthPerTurn }: ContextOverview): Line =>
-  growthPerTurn ? [formatChange(growthPerTurn), muted(' a turn')] : [];
+  growthPerTurn ? [formatChange(growthPerTurn), muted(' per turn')] : [];
 
 export function drawGrowth(context: ContextOverview, { width, height }: Size): Line[] {
   return [heading('Growth', width, growthRate(context)), ...drawGrowthChart(context, { width, height: height - 1 })];

@@ -14,6 +14,7 @@ import {
   styled,
 } from '../primitives/line.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
+import type { GridOptions } from './grid.ts';
 
 const ZONE_NAMES: Record<Zone, string> = { smart: 'SMART ZONE', fading: 'FADING', dumb: 'DUMB ZONE' };
 
@@ -30,6 +31,7 @@ export function drawSize(
   const share = formatShare(tokens / window);
   return firstFitting(
     width,
+    [...size, `  ${share}`, muted(' used  '), zoneBadge(zone)],
     [...size, `  ${share}  `, zoneBadge(zone)],
     [...size, ' ', styled(ZONE_ROLES[zone], zone)],
     size,
@@ -61,29 +63,32 @@ export function forecastWordings({ compactAt, window, nextTokens, turnsToCompact
 }
 
 export function drawHeadline(context: ContextOverview, width: number): Line {
-  const gauge = context.ownGauge && width >= 76 ? [muted(`  ${context.ownGauge}`)] : [];
-  const size = [...drawSize(context, width), ...gauge];
+  const size = drawSize(context, width);
   const room = width - lineWidth(size) - 2;
   return spread(size, forecastWordings(context).find((line) => lineWidth(line) <= room) ?? [], width);
 }
 
 function whyEstimated({ isFloor, moment, categories }: ContextOverview): string {
-  if (isFloor) return 'start-up payload not sized yet';
+  if (isFloor) return 'without the start-up part, which is not known yet';
   const hasReplies = categories.some(({ id, tokens }) => tokens && ['replies', 'toolCalls'].includes(id));
   return !moment.latest && hasReplies ? 'estimated: the client recorded no sizes' : 'estimated until the next request';
 }
 
-export function drawWindowHeading(context: ContextOverview, width: number, isZoomed = false): Line {
-  const { windowSource, isMeasured, window, modelWindow } = context;
+export function drawWindowHeading(
+  context: ContextOverview,
+  width: number,
+  { isZoomed, isInPromptOrder }: Pick<GridOptions, 'isZoomed' | 'isInPromptOrder'> = {},
+): Line {
+  const { windowSource, isMeasured, window, modelWindow, ownGauge } = context;
   const size =
     window < modelWindow ? `${formatLimit(window)} of the model's ${formatLimit(modelWindow)}` : formatLimit(window);
-  const states = [...(isZoomed ? ['zoomed to the used part'] : []), ...(isMeasured ? [] : [whyEstimated(context)])];
-  const flagged = states.flatMap((state) => [styled('warning', state), DOT]);
-  return heading(
-    'Window',
-    width,
-    [...flagged, muted(`${size}, ${windowSource}`)],
-    [...flagged, muted(windowSource)],
-    flagged.slice(0, -1),
-  );
+  const states = [
+    isZoomed && 'zoomed to the used part',
+    isInPromptOrder && 'in prompt order',
+    !isMeasured && whyEstimated(context),
+  ];
+  const flagged = states.flatMap((state) => (state ? [styled('warning', state), DOT] : []));
+  const source = [...flagged, muted(`${size} tokens, ${windowSource}`)];
+  const wordings = [source, [...flagged, muted(windowSource)], flagged.slice(0, -1)];
+  return heading('Window', width, ...(ownGauge ? [[...source, DOT, muted(ownGauge)]] : []), ...wordings);
 }

@@ -3,7 +3,7 @@ import { formatDollars, plural } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
 import { twoColumns } from '../primitives/layout.ts';
 import type { Line, Size } from '../primitives/line.ts';
-import { heading, joinFitting, muted, prose, spread, strong, styled } from '../primitives/line.ts';
+import { heading, joinFitting, muted, prose, rowTarget, spread, strong, styled } from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import type { Column } from '../primitives/table.ts';
 import { drawTable } from '../primitives/table.ts';
@@ -50,7 +50,9 @@ function drawActions({ spend }: Insights, { actions, selected }: InsightsOptions
       const title = drawActionTitle(action, spend.usd, width - 1);
       const detail =
         isWhole || index === selected ? drawActionDetail(action, width - 1, height - 1 - title.length) : [];
-      return [...title, ...detail].map((line): Line => [index === selected ? styled('accent', '▌') : ' ', ...line]);
+      return [...title, ...detail].map(
+        (line): Line => [rowTarget(index - selected, width), index === selected ? styled('accent', '▌') : ' ', ...line],
+      );
     });
   const blocks = linesOf(linesOf(true).flat().length < height);
   const [before, own] = [blocks.slice(0, selected).flat().length, blocks[selected]?.length ?? 0];

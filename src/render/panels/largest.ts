@@ -21,6 +21,18 @@ export function shortenPath(label: string, width: number): string {
 
 const largestOf = memoize((context: ContextOverview) => largestGroups(context.entries));
 
+/** The user can ask for less of these, or switch them off. The others are the client's or the model's own. */
+const CHANGEABLE: ReadonlySet<Category> = new Set([
+  'toolResults',
+  'toolCalls',
+  'prompts',
+  'memory',
+  'skills',
+  'agents',
+  'mcp',
+  'hooks',
+]);
+
 /** A label that names a call would otherwise appear twice, once for the call and once for its result. */
 const QUALIFIERS: Partial<Record<Category, string>> = { toolCalls: ' (call)' };
 
@@ -45,10 +57,10 @@ export function drawLargest(
   { hasLetters, selected }: LegendOptions,
 ): Line[] {
   const groups = largestOf(context)
-    .filter((group) => !selected || group.category === selected)
+    .filter((group) => (selected ? group.category === selected : CHANGEABLE.has(group.category)))
     .slice(0, Math.max(0, height - 1));
   return [
-    heading('Largest', width, selected ? [muted(CATEGORY_NAMES[selected].name)] : []),
+    heading('Largest', width, [muted(selected ? CATEGORY_NAMES[selected].name : 'that you can change')], []),
     ...groups.map((group) => drawGroup(group, width, hasLetters)),
   ];
 }

@@ -5,7 +5,8 @@ import type { Request } from '../../session/request.ts';
 import { formatMoment } from '../../text/format.ts';
 import { firstFitting, type Line, muted, type Size, type Span, spaces, spread, styled } from '../primitives/line.ts';
 import { CATEGORY_NAMES, type Role } from '../primitives/theme.ts';
-import { AXIS_WIDTH, axisLabel, axisSpan, columnRanges } from './growth-chart.ts';
+import { AXIS_WIDTH, axisFor, axisLabel, axisSpan } from './axis.ts';
+import { columnRanges } from './growth-chart.ts';
 import { stackedBar } from './stacked-chart.ts';
 
 const MARK_STYLES: Record<Mark, { symbol: string; role: Role; name: string }> = {
@@ -47,7 +48,8 @@ export function drawTimelineChart(
   const peakOf = (from: number, to: number) =>
     requests.slice(from, to).reduce((most, request) => (request.contextTokens >= most.contextTokens ? request : most));
   const peaks = ranges.map(([from, to]) => peakOf(from, to));
-  const top = Math.max(1, ...peaks.map((request) => request.contextTokens));
+  const scale = axisFor(Math.max(...peaks.map((request) => request.contextTokens)), rows);
+  const top = scale.tokensPerRow * rows;
   const barOf = ({ context: { totals } }: Request) =>
     stackedBar(
       CATEGORIES.filter((category) => totals[category]).map((category) => ({
@@ -55,14 +57,14 @@ export function drawTimelineChart(
         letter: CATEGORY_NAMES[category].letter,
         tokens: totals[category],
       })),
-      top / rows,
+      scale.tokensPerRow,
       hasLetters,
     );
   const bars = peaks.map((request, column) =>
     barOf(column === cursorColumn ? (requests[cursor ?? 0] ?? request) : request),
   );
 
-  const rowOf = (tokens: number) => (tokens <= top ? Math.min(rows - 1, Math.floor((tokens / top) * rows)) : -1);
+  const rowOf = (tokens: number) => (tokens < top ? Math.floor(tokens / scale.tokensPerRow) : NaN);
   const zoneLines = new Map<number, [Role, number]>([
     [rowOf(context.fadingFrom), ['warning', context.fadingFrom]],
     [rowOf(context.dumbFrom), ['danger', context.dumbFrom]],
@@ -70,11 +72,12 @@ export function drawTimelineChart(
   const chart = Array.from({ length: rows }, (_, line): Line => {
     const row = rows - 1 - line;
     const zone = zoneLines.get(row);
-    const axis = zone
-      ? styled(zone[0], `${axisLabel(zone[1])} `.padStart(AXIS_WIDTH))
-      : line && (zoneLines.has(row - 1) || zoneLines.has(row + 1))
-        ? spaces(AXIS_WIDTH)
-        : axisSpan(top, rows, line);
+    const axis =
+      zone && row
+        ? styled(zone[0], `${axisLabel(zone[1])} `.padStart(AXIS_WIDTH))
+        : row && (zoneLines.has(row - 1) || zoneLines.has(row + 1))
+          ? spaces(AXIS_WIDTH)
+          : axisSpan(scale, row);
     const blank = (column: number) =>
       column === cursorColumn ? styled('strong', '│') : zone ? styled(zone[0], '┄') : ' ';
     return [axis, ...bars.map((bar, column) => (bar[row] && bar[row] !== ' ' ? (bar[row] as Span) : blank(column)))];

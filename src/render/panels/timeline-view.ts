@@ -22,10 +22,10 @@ import {
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import { type Column, drawTable } from '../primitives/table.ts';
 import { CATEGORY_NAMES } from '../primitives/theme.ts';
-import { categoryMark } from './grid.ts';
+import { categoryMark, legendOrder } from './grid.ts';
 import { drawSize } from './headline.ts';
 import { drawGroup } from './largest.ts';
-import { legendOrder } from './legend.ts';
+
 import { describeBreak } from './misses.ts';
 import { drawTimelineChart, markSpan } from './timeline-chart.ts';
 

@@ -1,7 +1,14 @@
 import { takeColumns, textWidth } from './text-width.ts';
 import type { Role } from './theme.ts';
 
-export type Span = string | { text: string; role: Role };
+/** What a click on the next `width` columns does: as many presses of a key. */
+export interface Target {
+  key: string;
+  times: number;
+  width: number;
+}
+
+export type Span = string | { text: string; role: Role; target?: Target };
 export type Line = readonly Span[];
 
 export interface Size {
@@ -12,6 +19,14 @@ export interface Size {
 export const styled = (role: Role, text: string): Span => ({ text, role });
 export const muted = (text: string): Span => styled('muted', text);
 export const strong = (text: string): Span => styled('strong', text);
+export const keyTarget = (key: string, width: number, times = 1): Span => ({
+  text: '',
+  role: 'muted',
+  target: { key, times, width },
+});
+/** For a row that lies so many steps below the selected one. A click on that one opens it. */
+export const rowTarget = (steps: number, width: number): Span =>
+  keyTarget(steps ? (steps > 0 ? 'down' : 'up') : 'enter', width, Math.abs(steps) || 1);
 export const spanText = (span: Span): string => (typeof span === 'string' ? span : span.text);
 export const lineText = (line: Line): string => line.map(spanText).join('');
 export const lineWidth = (line: Line): number => line.reduce((width, span) => width + textWidth(spanText(span)), 0);

@@ -1,5 +1,16 @@
 import { clamp } from './layout.ts';
-import { type Line, lineWidth, muted, padEnd, restyle, type Size, type Span, spaces, styled } from './line.ts';
+import {
+  type Line,
+  lineWidth,
+  muted,
+  padEnd,
+  restyle,
+  rowTarget,
+  type Size,
+  type Span,
+  spaces,
+  styled,
+} from './line.ts';
 
 export interface Column<Row> {
   title: string;
@@ -73,7 +84,12 @@ export function drawTable<Row>(
   const first = firstShown(selected ?? 0, rows.length, room);
   const body = rows.slice(first, first + room).map((row, index): Line => {
     const line = drawRow((column, columnWidth) => column.cell(row, columnWidth));
-    return first + index === selected ? [styled('accent', '▌'), ...restyle('selected', line)] : [gutter, ...line];
+    if (selected === undefined) return line;
+    const steps = first + index - selected;
+    return [
+      rowTarget(steps, width),
+      ...(steps ? [gutter, ...line] : [styled('accent', '▌'), ...restyle('selected', line)]),
+    ];
   });
   return [...header, ...body];
 }

@@ -1,7 +1,8 @@
 import { shownLimits, viewedOverview } from '../../live/selectors.ts';
 import type { State } from '../../live/store.ts';
 import { drawContextView } from '../../render/panels/context-view.ts';
-import { legendOrder } from '../../render/panels/legend.ts';
+import { legendOrder } from '../../render/panels/grid.ts';
+
 import { drawLimitsLine } from '../../render/panels/limits.ts';
 import { CATEGORY_NAMES } from '../../render/primitives/theme.ts';
 import { ADVICE_BINDINGS, adviceLines } from '../advice-lines.ts';
@@ -21,10 +22,10 @@ export const contextView: View = {
   draw(state, size) {
     const overview = viewedOverview(state);
     if (!overview) return [];
-    const { hasLetters, isZoomed } = state;
+    const { hasLetters, isZoomed, isInPromptOrder } = state;
     const limits = shownLimits(state);
     const selected = overview.context.categories.find((category) => category.id === state.selectedCategory)?.id;
-    return drawContextView(overview, size, { hasLetters, isZoomed, selected }, [
+    return drawContextView(overview, size, { hasLetters, isZoomed, isInPromptOrder, selected }, [
       ...(limits.length && size.height >= 11 ? [drawLimitsLine('Plan ', limits, state.now, size.width)] : []),
       ...adviceLines(state, size),
     ]);
@@ -33,7 +34,7 @@ export const contextView: View = {
     {
       keys: ['up', 'down', 'k', 'j'],
       label: '↑↓',
-      help: 'Pick out a category (or j, k)',
+      help: 'Select a category (or j, k)',
       hint: 'select',
       run: (state, { key }) => moveSelection(state, key === 'up' || key === 'k' ? -1 : 1),
     },
@@ -56,6 +57,13 @@ export const contextView: View = {
       help: 'Zoom the grid to the used part',
       hint: 'zoom',
       run: (state) => ({ isZoomed: !state.isZoomed }),
+    },
+    {
+      keys: ['o'],
+      label: 'o',
+      help: 'Show the grid in prompt order, or by category',
+      hint: 'order',
+      run: (state) => ({ isInPromptOrder: !state.isInPromptOrder }),
     },
     ...ADVICE_BINDINGS,
     ...QUIET_REPLAY_BINDINGS,

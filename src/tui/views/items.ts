@@ -101,7 +101,12 @@ function drawItems(state: State, overview: Overview, { width, height }: Size): L
   const { rows, row, selected, sortedBy } = list.view(state);
   const lit = new Set(row?.entries);
   const grid = (size: Size) =>
-    drawGrid(context, size, { hasLetters: state.hasLetters, isZoomed: true, isLit: (entry) => lit.has(entry) });
+    drawGrid(context, size, {
+      hasLetters: state.hasLetters,
+      isZoomed: true,
+      isInPromptOrder: true,
+      isLit: (entry) => lit.has(entry),
+    });
   const table = (size: Size) =>
     rows.length
       ? drawTable(itemColumns(context, state.hasLetters), rows, size, { selected, sortedBy })
@@ -113,7 +118,7 @@ function drawItems(state: State, overview: Overview, { width, height }: Size): L
       !isWide && {
         rank: 4,
         least: 2,
-        most: clamp(Math.round(height / 5), 2, 8),
+        most: clamp(Math.round(height / 5) + 1, 2, 8),
         draw: (lines) => grid({ width, height: lines }),
       },
       {
