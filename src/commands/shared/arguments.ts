@@ -18,13 +18,18 @@ function parseTime(text: string): number | null {
   return day && time >= 0 && new Date(day).toISOString().startsWith(day) ? time : null;
 }
 
-const HOURS: Record<string, number> = { h: 1, d: 24, w: 168 };
+const MINUTES: Record<string, number> = { m: 1, h: 60, d: 1440, w: 10_080 };
+const SPAN = /^(\d+(?:\.\d+)?) ?(m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)$/;
 
-/** A date alone is the start of that day here, since history goes by local days. */
-function parseSince(text: string): number | null {
-  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?(h|d|w)(?:ours?|ays?|eeks?)?$/.exec(text.toLowerCase()) ?? [];
+/** A day starts at midnight here, since history goes by local days. */
+export function parseSince(text: string, now = Date.now()): number | null {
+  const daysBack = ['today', 'yesterday'].indexOf(text.toLowerCase());
+  const date = new Date(now);
+  if (daysBack >= 0) return new Date(date.getFullYear(), date.getMonth(), date.getDate() - daysBack).getTime();
+  // 3M may well mean months.
+  const [, count, unit = ''] = (!text.endsWith('M') && SPAN.exec(text.toLowerCase())) || [];
   return count
-    ? Date.now() - Number(count) * (HOURS[unit] ?? 0) * 3_600_000
+    ? now - Number(count) * (MINUTES[unit.charAt(0)] ?? 0) * 60_000
     : parseTime(text.length === 10 ? `${text}T00:00` : text);
 }
 
@@ -48,4 +53,7 @@ export const pricesArgument = argument(
 
 export const budgetArgument = argument(parseTokens, 'a token count such as 8000 or 8k');
 
-export const sinceArgument = argument(parseSince, 'a span such as 12h, 7d or 4w, or a date such as 2027-01-01');
+export const sinceArgument = argument(
+  parseSince,
+  'today, yesterday, a span such as 30m, 12h, 7d or 4w, or a date such as 2027-01-01',
+);
