@@ -6,6 +6,16 @@ import { statIfAny } from './files.ts';
 type Hint = (watched: string, changed: string) => void;
 
 /**
+ * A folder's own watch reports its files' changes, so a thousand sessions still cost one watch. chokidar gives the test
+ * paths with forward slashes, on Windows too.
+ */
+export function ignoredTest(wanted: readonly string[]): (path: string) => boolean {
+  const slashed = (path: string) => path.replace(/[\\/]+/g, '/');
+  const kept = new Set([...wanted, ...wanted.map((path) => dirname(path))].map(slashed));
+  return (path) => !kept.has(slashed(path));
+}
+
+/**
  * Says when one of a few files or folders may have changed. It is only a hint: callers also look on a timer,
  * which covers paths that do not exist yet and systems that are out of watchers.
  */
@@ -28,11 +38,8 @@ export class Watcher {
     if (signature === this.#signature) return;
     this.close();
     this.#signature = signature;
-    const wanted = new Set(present.map(([path]) => path));
-    const parents = new Set([...wanted].map(dirname));
-    // A folder's own watch reports its files' changes, so a thousand sessions still cost one watch.
-    const ignored = (path: string) => !wanted.has(path) && !parents.has(path);
-    this.#watcher = watch([...wanted], { depth: 0, ignoreInitial: true, ignored })
+    const wanted = [...new Set(present.map(([path]) => path))];
+    this.#watcher = watch(wanted, { depth: 0, ignoreInitial: true, ignored: ignoredTest(wanted) })
       .on('raw', (_event, name, details) => {
         const watched = (details as { watchedPath?: string }).watchedPath ?? '';
         this.#onHint(watched, name && name !== basename(watched) ? join(watched, name) : watched);

@@ -33,7 +33,7 @@ export function ctxtop(args, { home = process.env.HOME, cwd = home, env = {}, in
   const options = {
     cwd,
     input,
-    env: { PATH: process.env.PATH, HOME: home, TZ: 'UTC', ...env },
+    env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, TZ: 'UTC', ...env },
     encoding: 'utf8',
     maxBuffer: 1 << 28,
   };

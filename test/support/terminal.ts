@@ -18,7 +18,15 @@ export class Terminal {
       cols: columns,
       rows,
       cwd,
-      env: { PATH: process.env.PATH, HOME: home, TERM: 'xterm-256color', LANG: 'C.UTF-8', TZ: 'UTC', ...env },
+      env: {
+        PATH: process.env.PATH,
+        HOME: home,
+        USERPROFILE: home,
+        TERM: 'xterm-256color',
+        LANG: 'C.UTF-8',
+        TZ: 'UTC',
+        ...env,
+      },
     });
     this.process.onData((data) => {
       this.output += data;
