@@ -6,8 +6,8 @@ export function formatTokens(tokens: number): string {
     : `${(tokens / 1e6).toFixed(tokens < 99_995_000 ? 2 : 0)}M`;
 }
 
-/** For round figures such as windows and thresholds: 400k, 1M. */
-export const formatLimit = (tokens: number): string => formatTokens(tokens).replace(/\.0+(?=[kM])/, '');
+/** For round figures such as windows and thresholds: 400k, 1.2M. */
+export const formatLimit = (tokens: number): string => formatTokens(tokens).replace(/(\.0+|(?<=\.\d)0)(?=[kM])/, '');
 
 /** For figures that rest on assumptions: 170k. */
 export const formatRough = (tokens: number): string =>

@@ -22,8 +22,9 @@ export function axisFor(peak: number, rows: number): Axis {
     .map((rowsPerLabel) => {
       const step = Math.max(SMALLEST_STEP, (peak / rows) * rowsPerLabel);
       const unit = 10 ** Math.floor(Math.log10(step));
-      // Steps of 2.5k would give labels that are too long.
-      const round = ROUND_STEPS.find((own) => own * unit >= step && (Number.isInteger(own) || unit > 1000)) ?? 10;
+      // Labels such as 12.5k or 1.25M would be too long.
+      const mayBeHalf = unit > 1000 && peak < 1e6;
+      const round = ROUND_STEPS.find((own) => own * unit >= step && (mayBeHalf || Number.isInteger(own))) ?? 10;
       return { tokensPerRow: (round * unit) / rowsPerLabel, rowsPerLabel };
     })
     .reduce((best, axis) => (axis.tokensPerRow < best.tokensPerRow ? axis : best));
