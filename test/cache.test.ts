@@ -165,7 +165,7 @@ describe('where a miss broke', () => {
     const compacted = () => large().compact().fill(90_000);
     expect(
       [missAt(large(), 0), missAt(compacted(), 9000), missAt(compacted(), 22_000)].map(({ brokeAt }) => brokeAt.label),
-    ).toEqual(['Start-up payload', 'Start-up payload', 'First message after the compaction']);
+    ).toEqual(['System prompt and tools', 'System prompt and tools', 'First message after the compaction']);
   });
 });
 
@@ -195,7 +195,7 @@ describe('a miss with no proven cause', () => {
     };
     expect([patternOf(2), patternOf(3)]).toEqual([
       null,
-      'Of the 3 misses with no plain cause, all came with a new prompt; all came just after text from the hook UserPromptSubmit; all broke at "Start-up payload".',
+      'Of the 3 misses with no plain cause, all came with a new prompt; all came just after text from the hook UserPromptSubmit; all broke at "System prompt and tools".',
     ]);
   });
 

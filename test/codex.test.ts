@@ -28,7 +28,7 @@ test("the window is the file's, with the client's own percentage beside it", () 
   expect(reportOn(new CodexLog().turn('Hi.', { size: 60_050 })).context).toMatchObject({
     window: 258_400,
     compactAt: 244_800,
-    clientGauge: 'Codex says 80% left',
+    clientGauge: 'Codex shows 80% left, because it does not count the first 12k',
   });
 });
 
@@ -214,5 +214,9 @@ test('Codex: files of one name in two folders are not one file', () => {
 
 test("Codex: --window changes neither the client's threshold nor its percentage", () => {
   const { context } = reportOn(new CodexLog().turn('Hi.', { size: 60_050 }), { preferences: { window: 1_000_000 } });
-  expect(context).toMatchObject({ window: 1_000_000, compactAt: 244_800, clientGauge: 'Codex says 80% left' });
+  expect(context).toMatchObject({
+    window: 1_000_000,
+    compactAt: 244_800,
+    clientGauge: 'Codex shows 80% left, because it does not count the first 12k',
+  });
 });

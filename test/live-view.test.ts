@@ -17,7 +17,7 @@ test('append, key, resize, quit', async () => {
   const terminal = open([], { env: { CI: 'true' } });
   await terminal.shows('50.0k / 1M');
   appendFileSync(path, session.fill(160_000).fresh());
-  await terminal.shows(/160\.0k \/ 1M +16% +FADING/);
+  await terminal.shows(/160\.0k \/ 1M +16% used +FADING/);
   terminal.type('z');
   await terminal.shows('zoomed');
   terminal.resize(40, 14);

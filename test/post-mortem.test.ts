@@ -76,7 +76,7 @@ test('the post-mortem has each section', () => {
     /Dead weight +~9\.0k/,
     /90\.0k +\$0\.85 +expired +idle for 2h/,
     /90\.0k +23\.0k +manual/,
-    /1 subagent kept ~40\.0k out/,
+    /1 subagent .* ~40\.0k stayed out/,
     /Explore: Find it .*60\.0k/,
   ])
     expect(stdout).toMatch(expected);

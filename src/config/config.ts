@@ -60,7 +60,7 @@ export type FlawId =
   | 'rule-uses-globs'
   | 'mcp-loaded-up-front';
 
-/** Something amiss in one file. Findings are made by grouping these. */
+/** Something wrong in one file. Findings are made by grouping these. */
 export interface Flaw {
   id: FlawId;
   path: string;

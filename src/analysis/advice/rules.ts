@@ -73,13 +73,13 @@ function compactAdvice(
 function gainOf({ compaction, options }: Situation, dead: number): string {
   const frees = `Compacting frees about ${formatRough(compaction.freedTokens)}${dead ? ` (${formatRough(dead)} is dead weight)` : ''}`;
   if (!options) return `${frees}.`;
-  const repaid =
+  const payoff =
     options.repaidAfter === null
       ? ''
       : options.repaidAfter
-        ? `, repaid in ${plural(options.repaidAfter, 'request')}`
-        : ', less than carrying on';
-  return `${frees} for ${formatDollars(options.compact.firstUsd)}${repaid}.`;
+        ? `, which pays off in ${plural(options.repaidAfter, 'request')}`
+        : ', less than continuing';
+  return `${frees} for ${formatDollars(options.compact.firstUsd)}${payoff}.`;
 }
 
 function isIdleCompactionDue(situation: Situation): boolean {

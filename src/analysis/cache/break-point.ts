@@ -19,7 +19,7 @@ const LAYER_NAMES: Partial<Record<Category, string>> = {
   systemTools: 'Tool definitions',
   mcp: 'Tool definitions',
   systemPrompt: 'System prompt',
-  startup: 'Start-up payload',
+  startup: 'System prompt and tools',
 };
 
 /** The earlier request that first sent the first token which this one did not read. */

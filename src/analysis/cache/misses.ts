@@ -24,7 +24,10 @@ export interface Miss extends Loss {
 }
 
 export const CAUSES: Record<Cause, { name: string; remedy: string }> = {
-  ttl: { name: 'expired', remedy: 'Compact or start afresh before a long break, while the cache is still warm.' },
+  ttl: {
+    name: 'expired',
+    remedy: 'Compact or start a new session before a long break, while the cache is still warm.',
+  },
   model: {
     name: 'model',
     remedy: 'Each model has its own cache. Switch at the start of a task, or just after compacting.',
@@ -45,7 +48,7 @@ export const CAUSES: Record<Cause, { name: string; remedy: string }> = {
     name: 'settings',
     remedy: 'Set effort, thinking and speed at the start of a task, or just after compacting.',
   },
-  upgrade: { name: 'upgrade', remedy: 'Compact before you upgrade the client, or start afresh after it.' },
+  upgrade: { name: 'upgrade', remedy: 'Compact before you upgrade the client, or start a new session after it.' },
   unexplained: {
     name: 'unexplained',
     remedy: 'The provider may have dropped the entry; there is nothing to fix unless it repeats.',

@@ -53,8 +53,8 @@ function tallyTable(
     { title: 'Requests', width: 8, isRight: true, rank: 3, cell: ([, tally]) => [String(tally.requests)] },
     { title: 'Cost', width: 8, isRight: true, cell: ([, tally]) => costCell(tally) },
     {
-      title: 'Misses',
-      width: 7,
+      title: 'Miss cost',
+      width: 9,
       isRight: true,
       cell: ([, tally]) => [tally.missUsd ? styled('danger', formatDollars(tally.missUsd)) : ''],
     },
@@ -66,8 +66,8 @@ function tallyTable(
       cell: ([, tally]) => [share(tally.cacheReadTokens, tally.promptTokens)],
     },
     {
-      title: 'Dumb',
-      width: 4,
+      title: 'In dumb zone',
+      width: 12,
       isRight: true,
       rank: 2,
       cell: ([, tally]) => [share(tally.dumbZoneRequests, tally.requests)],
@@ -83,9 +83,9 @@ function causeTable({ causes, totals }: History, width: number): Line[] {
   const columns: Column<History['causes'][number]>[] = [
     { title: '', width: 11, cell: ([cause]) => [CAUSES[cause].name] },
     { title: 'Misses', width: 7, isRight: true, cell: ([, tally]) => [String(tally.misses)] },
-    { title: 'Lost', width: 8, isRight: true, rank: 1, cell: ([, tally]) => [formatTokens(tally.lostTokens)] },
+    { title: 'Tokens', width: 8, isRight: true, rank: 1, cell: ([, tally]) => [formatTokens(tally.lostTokens)] },
     {
-      title: 'Extra',
+      title: 'Cost',
       width: 7,
       isRight: true,
       cell: ([, tally]) => [tally.missUsd ? formatDollars(tally.missUsd) : muted('?')],
@@ -145,7 +145,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
     ...tallyTable('By day', some(LISTED.days, days.length, 'latest'), days.slice(-LISTED.days), { width: 10 }, width),
     ...tallyTable(
       'By project',
-      some(LISTED.projects, projects.length, 'dearest'),
+      some(LISTED.projects, projects.length, 'most expensive'),
       projects.slice(0, LISTED.projects).map(([cwd, tally]) => [homeRelative(cwd, home) || 'unknown', tally]),
       { least: 24 },
       width,

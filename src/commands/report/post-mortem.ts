@@ -43,7 +43,7 @@ function misses(context: ContextOverview, width: number): Line[] {
   if (!worst) return [missesHeading(all, width)];
   return [
     missesHeading(all, width),
-    ...firstRows(missColumns(width), all, width, 'dearest'),
+    ...firstRows(missColumns(width), all, width, 'most expensive'),
     ...prose(`#${worst.request.index + 1}: ${worst.detail}. ${describeBreak(worst)} ${remedyOf(worst)}`, width),
     ...wrap(missPatternOf(context) ?? '', width).map((line) => [line]),
   ];
@@ -105,13 +105,13 @@ export function postMortemLines(
   hasLetters: boolean,
 ): Line[] {
   const { context, now } = overview;
-  const dearest = subagents.toSorted((a, b) => b.usd - a.usd || b.usedTokens - a.usedTokens);
+  const byCost = subagents.toSorted((a, b) => b.usd - a.usd || b.usedTokens - a.usedTokens);
   const sections = [
     deadWeight(context, width, hasLetters),
     turnsByGrowth(context).length > 1 ? drawTurns(context, { width, height: 4 }) : [],
     ...(context.requests.length ? [misses(context, width), compactions(context, width)] : []),
     subagents.length
-      ? [drawSubagentTotals(subagents, width), ...firstRows(subagentColumns(now), dearest, width, 'dearest')]
+      ? [drawSubagentTotals(subagents, width), ...firstRows(subagentColumns(now), byCost, width, 'most expensive')]
       : [],
     advice(overview, width),
   ];

@@ -124,7 +124,7 @@ export function survey(environment: Environment, census: FileCensus): Survey {
       .newestUnder(folder, isSessionFile, 0)
       .slice(0, NEWEST_SURVEYED)
       .map(({ path, modifiedAt }) => sessionFile(path, modifiedAt));
-    // Only the newest can be chosen afresh, so older namesakes need not be opened.
+    // Only the newest can be chosen again, so older namesakes need not be opened.
     const newest = files.findIndex((file) => !isNamesake(file.key, project));
     for (const file of newest < 0 ? [] : files.slice(newest)) if (!candidates.has(file.key)) add(file, distance, null);
   }

@@ -42,7 +42,7 @@ export function messagePartsOf(item: Fields): Part[] | null {
   return item.type === 'message' ? messageParts(item) : item.type === 'agent_message' ? [agentMessagePart(item)] : null;
 }
 
-/** The kinds of config that these parts give afresh. */
+/** The kinds of config that these parts give again. */
 export const configKindsIn = (parts: readonly Part[]): string[] =>
   parts.flatMap(({ category, listsAll }) => listsAll ?? (category === 'memory' || category === 'mcp' ? category : []));
 

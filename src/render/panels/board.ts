@@ -142,7 +142,7 @@ export function drawBoard(board: Board, { width, height }: Size, now: number, op
   const gap = blankLines(height >= 26 ? 1 : 0);
   const room = height - (plans.length && plans.length + gap.length);
   const cardRoom = Math.min(cardsHeight(cards.length, width), isInRecent ? Math.floor(room / 2) : room);
-  const running = cards.length && cardRoom ? drawCards(cards, { width, height: cardRoom }, now, hasLetters) : [];
+  const running = cards.length && cardRoom ? drawCards(cards, { width, height: cardRoom }, now, options) : [];
   const key =
     running.length && room - running.length >= 8 && width >= 60 ? [...gap, drawKey(cards, width, hasLetters)] : [];
   const top = [...running, ...key, ...(running.length ? gap : []), ...plans, ...(plans.length ? gap : [])];

@@ -71,7 +71,7 @@ function cacheState(cache: CacheStatus, now: number): Line {
 function nextRequestCost({ state, warmUsd, rewriteUsd }: CacheStatus): Line {
   if (warmUsd === null || rewriteUsd === null) return [];
   if (!isWarmState(state)) return [muted('next request '), formatDollars(rewriteUsd)];
-  return [muted('next '), formatDollars(warmUsd), muted(', or '), formatDollars(rewriteUsd), muted(' cold')];
+  return [muted('next request '), formatDollars(warmUsd), muted(', or '), formatDollars(rewriteUsd), muted(' cold')];
 }
 
 export const priceKind = ({ inputs, moment }: ContextOverview): PriceKind =>
@@ -81,7 +81,8 @@ export function drawCacheLine({ cache, now, context }: Overview, width: number):
   const cost = nextRequestCost(cache);
   return joinFitting(width, [
     firstFitting(width, [strong('Cache'), '  ', ...cacheState(cache, now)], cacheState(cache, now)),
-    cost.length > 0 && [...cost, muted(priceKind(context) === 'list' ? ' (list)' : '')],
+    cost,
     cache.hitRatio !== null && cache.state !== 'off' && [formatShare(cache.hitRatio), muted(' hits')],
+    cost.length > 0 && [muted(`${priceKind(context)} prices`)],
   ]);
 }

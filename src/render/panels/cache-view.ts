@@ -134,7 +134,7 @@ export function drawCacheView(overview: Overview, { width, height }: Size, optio
     [
       fixedPanel(1, [drawCacheLine(overview, width), ...options.pending], options.pending.length ? 3 : 1),
       isWide
-        ? fixedPanel(3, twoColumns(size, width < 140 ? 54 : 64, layers, optionsPanel), 6)
+        ? fixedPanel(3, twoColumns(size, width < 140 ? 57 : 67, layers, optionsPanel), 6)
         : fixedPanel(6, layers(size), 6),
       !isWide && { ...fixedPanel(3, optionsPanel(size), 7), draw: (rows) => optionsPanel({ width, height: rows }) },
       overview.context.requests.length > 0 && {

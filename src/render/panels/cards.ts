@@ -9,7 +9,7 @@ import { formatDollars, formatLimit, formatSize } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
 import { clamp } from '../primitives/layout.ts';
 import type { Line, Size } from '../primitives/line.ts';
-import { joinFitting, muted, spread, strong, styled } from '../primitives/line.ts';
+import { joinFitting, muted, rowTarget, spread, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
 import { firstShown, lineDrawer } from '../primitives/table.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
@@ -163,7 +163,7 @@ export function drawCards(
   cards: readonly CardView[],
   { width, height }: Size,
   now: number,
-  hasLetters: boolean,
+  { hasLetters, selected }: { hasLetters: boolean; selected: number },
 ): Line[] {
   const layout = cardLayout(width - 1, now, hasLetters);
   const hasTitles = height > cards.length * 2 + 1 || height > 12;
@@ -174,7 +174,7 @@ export function drawCards(
   const spare = room - kept * cards.length;
   let selectedAt = 0;
   const lines: Line[] = [];
-  for (const card of cards) {
+  for (const [index, card] of cards.entries()) {
     if (isSpaced && lines.length) lines.push([]);
     if (card.isSelected) selectedAt = lines.length;
     const count = card.isSelected ? kept + (spare < 0 ? layout.height : spare) : kept;
@@ -183,7 +183,7 @@ export function drawCards(
       ...layout
         .linesOf(card)
         .slice(0, count)
-        .map((line) => [gutter, ...line]),
+        .map((line) => [rowTarget(index - selected, width), gutter, ...line]),
     );
   }
   const first = firstShown(selectedAt + 1, lines.length, room);

@@ -54,7 +54,7 @@ function kindRow(kind: ConfigKind, entries: readonly JoinedEntry[]): ConfigRow {
   const note = [
     ...counted('name only', (entry) => entry.listing === 'name-only'),
     ...counted('used', (entry) => (entry.uses ?? 0) > 0),
-    ...counted('only carried', (entry) => entry.uses === 0 && (entry.tokens ?? 0) > 0),
+    ...counted('sent but not used', (entry) => entry.uses === 0 && (entry.tokens ?? 0) > 0),
     ...counted('on demand', (entry) => entry.loading === 'on-demand'),
     ...counted('not loaded', (entry) => entry.loading === 'never'),
   ].join(', ');
@@ -132,18 +132,29 @@ export function configColumns(
   };
   return [
     { title: 'Name', least: 26, cell: (row, width) => nameCell(row, width, hasLetters) },
-    { title: 'Always', width: 7, isRight: true, cell: (row) => sizeCell(row.tokens, true, isExact && !hasSession) },
     {
-      title: 'Smart',
-      width: 5,
+      title: 'Each request',
+      width: 13,
+      isRight: true,
+      cell: (row) => sizeCell(row.tokens, true, isExact && !hasSession),
+    },
+    {
+      title: '% of smart',
+      width: 10,
       isRight: true,
       rank: 3,
       cell: ({ tokens }) => [muted(tokens ? formatShare(tokens / smartTokens) : '')],
     },
-    { title: 'On use', width: 7, isRight: true, rank: 1, cell: (row) => sizeCell(row.onDemandTokens, false, isExact) },
     {
-      title: 'Files',
-      width: 7,
+      title: 'When used',
+      width: 10,
+      isRight: true,
+      rank: 1,
+      cell: (row) => sizeCell(row.onDemandTokens, false, isExact),
+    },
+    {
+      title: 'Its files',
+      width: 9,
       isRight: true,
       rank: 6,
       cell: ({ entry }) => sizeCell(entry?.bundledTokens ?? 0, false),

@@ -76,9 +76,7 @@ function categoryRows(
 function spaceRows({ pendingTokens, nextTokens, window, compactAt }: ContextOverview): Row[] {
   const reserveFrom = Math.max(nextTokens, compactAt ?? window);
   return [
-    ...(pendingTokens
-      ? [{ mark: PENDING_MARK, name: muted('Pending'), size: formatSize(pendingTokens, true) }]
-      : []),
+    ...(pendingTokens ? [{ mark: PENDING_MARK, name: muted('Pending'), size: formatSize(pendingTokens, true) }] : []),
     { mark: FREE_MARK, name: muted('Free'), size: formatTokens(reserveFrom - nextTokens) },
     ...(window > reserveFrom
       ? [{ mark: RESERVE_MARK, name: muted('Reserve'), size: formatTokens(window - reserveFrom) }]

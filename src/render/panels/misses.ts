@@ -23,8 +23,8 @@ export function describeBreak({ brokeAt: { tokens, label, since } }: LocatedMiss
 export const missColumns = (width: number): Column<LocatedMiss>[] => [
   { title: 'Request', width: 8, isRight: true, rank: 4, cell: (miss) => [muted(`#${miss.request.index + 1}`)] },
   { title: 'When', width: 12, rank: 2, cell: (miss) => [formatMoment(miss.request.sentAt)] },
-  { title: 'Lost', width: 6, isRight: true, cell: (miss) => [formatTokens(miss.lostTokens)] },
-  { title: 'Extra', width: 7, isRight: true, cell: (miss) => dollarsCell(miss.extraUsd) },
+  { title: 'Tokens', width: 7, isRight: true, cell: (miss) => [formatTokens(miss.lostTokens)] },
+  { title: 'Cost', width: 7, isRight: true, cell: (miss) => dollarsCell(miss.extraUsd) },
   {
     title: 'Cause',
     least: width >= 100 ? 48 : 14,

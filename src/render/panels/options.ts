@@ -11,20 +11,20 @@ interface Row extends PricedOption {
   note?: string;
 }
 
-const NOTES_FROM_WIDTH = 54;
+const NOTES_FROM_WIDTH = 57;
 
 const COLUMNS: Column<Row>[] = [
   { title: '', width: 12, cell: (row) => [row.name] },
   { title: 'Context', width: 7, isRight: true, rank: 3, cell: (row) => [`~${formatRough(row.tokens)}`] },
   { title: 'Next', width: 6, isRight: true, cell: (row) => [formatDollars(row.firstUsd)] },
   {
-    title: 'Then each',
-    width: 9,
+    title: 'Each later',
+    width: 10,
     isRight: true,
     rank: 1,
     cell: (row) => [row.eachUsd < 1 ? `$${row.eachUsd.toFixed(3)}` : formatDollars(row.eachUsd)],
   },
-  { title: '', least: 21, rank: 2, cell: (row) => [muted(row.note ?? '')] },
+  { title: '', least: 23, rank: 2, cell: (row) => [muted(row.note ?? '')] },
 ];
 
 /** The choices side by side: what each costs through the next request, and for each one after. */
@@ -41,19 +41,19 @@ export function drawOptions({ options, cache, compaction, context }: Overview, {
     ];
   const { repaidAfter } = options;
   const isWarm = isWarmState(cache.state);
-  const repaid =
+  const payoff =
     repaidAfter === null
-      ? 'would not be repaid'
+      ? 'does not pay off'
       : repaidAfter
-        ? `repaid in ${plural(repaidAfter, 'request')}`
+        ? `pays off in ${plural(repaidAfter, 'request')}`
         : 'cheaper at once';
   const rows: Row[] = [
-    ...(isWarm || cache.state === 'off' ? [{ name: 'Carry on', ...options.carryOn }] : []),
-    { name: 'Compact now', ...options.compact, note: repaid },
+    ...(isWarm || cache.state === 'off' ? [{ name: 'Continue', ...options.carryOn }] : []),
+    { name: 'Compact now', ...options.compact, note: payoff },
     ...(cache.state === 'off'
       ? []
       : [{ name: 'Resume cold', ...options.resumeCold, note: isWarm ? 'after a break' : '' }]),
-    { name: 'Start afresh', ...options.startAfresh, note: context.inputs.policy.commands.clear },
+    { name: 'New session', ...options.startAfresh, note: context.inputs.policy.commands.clear },
   ];
   const { rereadTokens } = context.inputs.policy.compaction;
   const { afterTokens, isFromLastTime } = compaction;
@@ -64,7 +64,7 @@ export function drawOptions({ options, cache, compaction, context }: Overview, {
     heading('Options', width, [muted(`at ${priceKind(context)} prices`)], []),
     ...drawTable(COLUMNS, rows, { width, height: 5 }),
     ...prose(
-      `${width < NOTES_FROM_WIDTH ? `Compacting: ${repaid}. ` : ''}Assumes a ${formatRough(SUMMARY_TOKENS)} summary and ${after}${rereadTokens ? `, and ${formatRough(rereadTokens)} of files read again` : ''}.`,
+      `${width < NOTES_FROM_WIDTH ? `Compacting: ${payoff}. ` : ''}Assumes a ${formatRough(SUMMARY_TOKENS)} summary and ${after}${rereadTokens ? `, and ${formatRough(rereadTokens)} of files read again` : ''}.`,
       width,
       height - 2 - rows.length,
     ),

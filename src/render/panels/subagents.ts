@@ -39,8 +39,8 @@ export function subagentColumns(now: number): Column<SubagentSummary>[] {
       cell: ({ returnedTokens }) => [returnedTokens === null ? muted('none') : formatSize(returnedTokens, true)],
     },
     {
-      title: 'Tier',
-      width: 4,
+      title: 'Cache',
+      width: 5,
       isRight: true,
       rank: 5,
       cell: ({ ttlSeconds }) => [muted(ttlSeconds ? formatDuration(ttlSeconds * 1000) : '')],
@@ -61,14 +61,10 @@ export function drawSubagentTotals(subagents: readonly SubagentSummary[], width:
     totalOf(subagents, (row) => row.returnedTokens ?? 0),
   ];
   return joinFitting(width, [
-    [
-      strong(plural(subagents.length, 'subagent')),
-      muted(' kept '),
-      formatSize(Math.max(0, used - returned), true),
-      muted(' out'),
-    ],
+    [strong(plural(subagents.length, 'subagent'))],
     subagentBill(subagents),
-    [formatTokens(used), muted(' used inside, '), formatSize(returned, true), muted(' returned')],
+    used > returned && [formatSize(used - returned, true), muted(' stayed out of the main window')],
+    [formatTokens(used), muted(' used, '), formatSize(returned, true), muted(' returned')],
   ]);
 }
 

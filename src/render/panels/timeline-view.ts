@@ -8,17 +8,7 @@ import { resolveModel } from '../../models/resolve.ts';
 import type { Request } from '../../session/request.ts';
 import { formatChange, formatDollars, formatDuration, formatMoment, formatTokens } from '../../text/format.ts';
 import { twoColumns } from '../primitives/layout.ts';
-import {
-  heading,
-  joinFitting,
-  type Line,
-  lineWidth,
-  muted,
-  type Size,
-  spread,
-  styled,
-  wrap,
-} from '../primitives/line.ts';
+import { heading, joinFitting, type Line, lineWidth, muted, type Size, spread, wrap } from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import { type Column, drawTable } from '../primitives/table.ts';
 import { CATEGORY_NAMES } from '../primitives/theme.ts';
@@ -89,9 +79,9 @@ function drawStep(
 }
 
 const TURN_COLUMNS: Column<Turn>[] = [
-  { title: '', width: 7, isRight: true, cell: (turn) => [styled('warning', formatChange(turn.growth))] },
-  { title: '', width: 5, isRight: true, cell: (turn) => [muted(`#${turn.first.index + 1}`)] },
-  { title: '', cell: (turn) => [turn.first.prompt ?? muted('carried on from before this transcript')] },
+  { title: 'Growth', width: 7, isRight: true, cell: (turn) => [formatChange(turn.growth)] },
+  { title: 'Request', width: 7, isRight: true, cell: (turn) => [muted(`#${turn.first.index + 1}`)] },
+  { title: 'Prompt', cell: (turn) => [turn.first.prompt ?? muted('continued from an earlier session')] },
 ];
 
 export function drawTurns(context: ContextOverview, { width, height }: Size, selected?: number): Line[] {

@@ -6,7 +6,7 @@ import { estimated } from './pending.ts';
 const STARTUP: Item = {
   id: 'startup',
   category: 'startup',
-  label: 'Start-up payload (not recorded by the client)',
+  label: 'System prompt and tools (not recorded)',
   estimate: estimateBy(() => 0),
   position: -1,
   since: 0,
