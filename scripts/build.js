@@ -24,6 +24,7 @@ const LIBRARIES = [
   'picomatch',
   'smol-toml',
   'string-width',
+  'tinyclip',
 ];
 
 /** What the live view uses in place of what Ink imports. Ink loads its developer tools only on request. */

@@ -56,19 +56,19 @@ test('Timeline: step to a compaction, see that moment in the grid, play, and ret
   expect(terminal.text).not.toContain('REPLAY');
 });
 
-test('Cache: a miss with its remedy, the options, and the command on the clipboard', async () => {
+test('Cache: a miss with its remedy, the options, and the command copied over SSH', async () => {
   const { home, log, open } = workplace();
   log({ time: Date.now() - 7_300_000 })
     .fill(210_000)
     .wait(7200)
     .turn('Back.', { read: 0 })
     .saveIn(home);
-  const terminal = open([], roomy);
+  const terminal = open([], { ...roomy, env: { SSH_TTY: '/dev/pts/1' } });
   await walk(
     terminal,
     ['', 'dumb zone'],
     ['4', /Compact now[\s\S]*expired +idle for 2h[\s\S]*before a long break/],
-    ['y', 'Sent to the clipboard'],
+    ['y', 'Asked the terminal to copy'],
   );
   const copied = Buffer.from(/\]52;c;([\w+/=]+)/.exec(terminal.output)[1], 'base64').toString();
   expect(copied).toMatch(/^\/compact Keep the current task/);
@@ -111,7 +111,7 @@ test.each([
   renameSync(put(join(cwd, 'draft'), 'Use spaces.'), join(cwd, 'CLAUDE.md'));
   await terminal.shows(effect);
   put(join(cwd, '.claude/skills/fresh/SKILL.md'), skill('New.'));
-  await walk(terminal, ['', 'fresh was added'], ['4', /fresh was added[\s\S]*Prefix/]);
+  await walk(terminal, ['', 'fresh was added'], ['4', /fresh was added[\s\S]*Cached parts/]);
 });
 
 test('Sessions: running ones first; Enter opens one and Esc comes back', async () => {

@@ -14,7 +14,7 @@ import {
 
 const SESSION_HELP = "a transcript's path or the start of its id (default: this folder's session)";
 
-const SINCE_HELP = 'such as 12h, 7d, 4w or 2027-01-01';
+const SINCE_HELP = 'such as today, yesterday, 30m, 12h, 7d, 4w or 2027-01-01';
 const REDACT_HELP = 'leave out every prompt, title, path and command line';
 const formatOption = () =>
   new Option('--format <format>', 'how to print it (default: text)').choices(['text', 'markdown', 'html']);
@@ -39,6 +39,7 @@ function createProgram(): Command {
     .option('--no-bell', 'never ring the bell')
     .option('--no-notify', 'never send a terminal notification')
     .option('--no-title', "leave the terminal's title alone")
+    .option('--no-mouse', 'leave the mouse to the terminal')
     .option('--json', 'print JSON')
     .argument('[session]', SESSION_HELP)
     .action(async (session, options) => {
@@ -100,8 +101,8 @@ function createProgram(): Command {
 
   program
     .command('config')
-    .description('what a new session in this folder would load, and what is amiss')
-    .argument('[session]', 'hold the config against what this session was sent and has used')
+    .description('what a new session in this folder would load, and what is wrong with it')
+    .argument('[session]', 'compare the config with what this session was sent and has used')
     .option('--model <id>', "count for this model (default: the client's)")
     .option('--profile <name>', 'count with this profile of Codex')
     .option('--max-tokens <tokens>', 'exit 1 if more than this loads on every request', budgetArgument)

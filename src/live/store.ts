@@ -67,8 +67,8 @@ export interface SessionViewState {
   relatedCalls: readonly Call[] | null;
   /** Those of its account. */
   limitReadings: readonly LimitReading[];
-  /** The command that was just copied. */
-  copied: string | null;
+  /** What was just copied. It is sure only if the system's own clipboard took it. */
+  copied: { text: string; isSure: boolean } | null;
   snoozedUntil: Partial<Record<AdviceId, number>>;
 }
 

@@ -67,6 +67,7 @@ const schema = object({
   bell: flag,
   notify: flag,
   title: flag,
+  mouse: flag,
   guardOver: v.optional(v.union([v.pipe(v.number(), v.minValue(0, GUARD_MESSAGE)), v.literal(false)], GUARD_MESSAGE)),
   folders: v.optional(v.pipe(anObject, v.record(v.string(), v.array(folder, 'must be a list of folders')))),
   models: v.optional(v.pipe(anObject, v.record(modelId, object({ ...limits, prices: v.optional(prices) })))),

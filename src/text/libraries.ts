@@ -10,6 +10,7 @@ interface Libraries {
   marked: typeof import('marked');
   picomatch: typeof import('picomatch');
   'string-width': typeof import('string-width');
+  tinyclip: typeof import('tinyclip');
 }
 
 /** Names that open with # are those of `imports` in package.json. */

@@ -1,19 +1,14 @@
 import { compactCommand } from '../analysis/advice/compact-command.ts';
 import { topAdvice, viewedOverview } from '../live/selectors.ts';
 import type { State } from '../live/store.ts';
-import { drawCommand, drawCopyHint, drawMessage } from '../render/panels/advice.ts';
-import { type Line, muted, type Size } from '../render/primitives/line.ts';
+import { drawCopyHint, drawMessage } from '../render/panels/advice.ts';
+import type { Line, Size } from '../render/primitives/line.ts';
 import type { Binding } from './view.ts';
 
 const SNOOZE_MS = 30 * 60_000;
 
-/** One piece of advice, and the command that goes with it. Once copied, the command stays up in full. */
+/** One piece of advice, and the command that goes with it. */
 export function adviceLines(state: State, { width, height }: Size): Line[] {
-  if (state.copied)
-    return [[muted('Sent to the clipboard. Esc hides it.')], ...drawCommand(state.copied, width)].slice(
-      0,
-      Math.max(1, height - 2),
-    );
   const advice = topAdvice(state);
   if (!advice) return [];
   const message = drawMessage(advice, width, height < 14 ? 1 : height < 24 ? 2 : 3);
@@ -22,13 +17,6 @@ export function adviceLines(state: State, { width, height }: Size): Line[] {
 
 export const ADVICE_BINDINGS: Binding[] = [
   {
-    keys: ['escape'],
-    label: 'esc',
-    help: 'Hide the command',
-    when: (state) => state.copied !== null,
-    run: () => ({ copied: null }),
-  },
-  {
     keys: ['y'],
     label: 'y',
     help: 'Copy the advised command, or else one that compacts',
@@ -36,14 +24,14 @@ export const ADVICE_BINDINGS: Binding[] = [
     run(state, { commands }) {
       const context = viewedOverview(state)?.context;
       const copied = topAdvice(state)?.command ?? (context && compactCommand(context));
-      return copied ? (commands.copy(copied) ?? { copied }) : undefined;
+      return copied ? commands.copy(copied) : undefined;
     },
   },
   {
     keys: ['x'],
     label: 'x',
-    help: 'Snooze this advice for half an hour',
-    hint: 'snooze',
+    help: 'Hide this advice for half an hour',
+    hint: 'hide',
     when: (state) => state.cursor === null && topAdvice(state) !== undefined,
     run: (state) => ({ snoozedUntil: { ...state.snoozedUntil, [topAdvice(state)?.id ?? '']: state.now + SNOOZE_MS } }),
   },

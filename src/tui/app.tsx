@@ -1,23 +1,42 @@
-import { Box, type Instance, type Key, render, Text, useInput, useWindowSize } from 'ink';
-import { memo, useLayoutEffect, useMemo } from 'react';
+import { Box, type Instance, type Key, render, Text, useApp, useInput, usePaste, useWindowSize } from 'ink';
+import { memo, useEffect, useLayoutEffect, useMemo } from 'react';
 import { type StoreApi, useStore } from 'zustand';
 import type { Size } from '../render/primitives/line.ts';
+import { type MouseEvent, mouseEventsIn } from './mouse.ts';
 
 export interface AppProps<State> {
   store: StoreApi<State>;
   /** The screen as terminal text, a line each. */
   draw(state: State, size: Size): string[];
   onKey(input: string, key: Key, size: Size): void;
+  onPaste(text: string): void;
+  onMouse(event: MouseEvent, size: Size): void;
+  /** Runs while the terminal is given back to the shell. */
+  onSuspend(): Promise<void>;
   /** Also runs when a signal ends the process. */
   onUnmount(): void;
 }
 
 const Row = memo(({ text }: { text: string }) => <Text wrap="truncate">{text || ' '}</Text>);
 
-function App<State>({ store, draw, onKey, onUnmount }: AppProps<State>) {
+function App<State>({ store, draw, onKey, onPaste, onMouse, onSuspend, onUnmount }: AppProps<State>) {
   const { columns: width, rows: height } = useWindowSize();
   const state = useStore(store);
-  useInput((input, key) => onKey(input, key, { width, height }));
+  const { suspendTerminal } = useApp();
+  useInput((input, key) => {
+    // In raw mode the terminal sends Ctrl-Z as a key. Windows has no job control.
+    if (key.ctrl && input === 'z' && process.platform !== 'win32') suspendTerminal(onSuspend).catch(() => {});
+    else onKey(input, key, { width, height });
+  });
+  usePaste(onPaste);
+  // Ink drops the mouse's reports, so they are picked out of what it reads.
+  useEffect(() => {
+    const listener = (input: string | Buffer) => {
+      for (const event of mouseEventsIn(String(input))) onMouse(event, { width, height });
+    };
+    process.stdin.on('data', listener);
+    return () => void process.stdin.off('data', listener);
+  }, [onMouse, width, height]);
   useLayoutEffect(() => onUnmount, [onUnmount]);
   const lines = useMemo(
     () => draw(state, { width, height }).map((text, row) => ({ row, text })),

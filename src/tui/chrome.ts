@@ -3,16 +3,17 @@ import { watchedIn } from '../live/alerts.ts';
 import { boardOf, shownActivity, shownBill, viewedContext } from '../live/selectors.ts';
 import type { State } from '../live/store.ts';
 import { drawActivity } from '../render/panels/activity.ts';
+import { drawCommand } from '../render/panels/advice.ts';
 import { drawBoardHeader } from '../render/panels/board.ts';
 import { drawHeader } from '../render/panels/header.ts';
 import { billCell } from '../render/panels/misses.ts';
 import {
   firstFitting,
   joinFitting,
+  keyTarget,
   type Line,
   lineWidth,
   muted,
-  prose,
   type Size,
   spread,
   styled,
@@ -22,6 +23,7 @@ import { plural } from '../text/format.ts';
 import { projectName } from '../text/plain-text.ts';
 import { activeBindings } from './keymap.ts';
 import { listState } from './list.ts';
+import type { View } from './view.ts';
 import { VIEWS, viewOf } from './views/index.ts';
 
 function statusOf(state: State): Line {
@@ -57,19 +59,48 @@ export function headerLine(state: State, width: number, hasTabs: boolean): Line 
 }
 
 export function tabsLine(state: State, width: number): Line {
-  const tabs = (isNamed: boolean, gap: string) =>
-    VIEWS.flatMap(
-      ({ id, title }, index): Line =>
-        id === state.view
-          ? [styled('tab', state.hasLetters ? `[${index + 1} ${title}]` : ` ${index + 1} ${title} `), gap]
-          : [styled('accent', ` ${index + 1}`), muted(isNamed ? ` ${title} ` : ''), isNamed ? gap : ''],
-    );
-
-  return firstFitting(width, tabs(true, ' '), tabs(true, ''), tabs(false, ''));
+  const place = VIEWS.indexOf(viewOf(state));
+  const tabs = (space: string, gap: string, titleOf: (view: View, index: number) => string): Line =>
+    VIEWS.flatMap((view, index) => {
+      const [key, title] = [String(index + 1), titleOf(view, index)];
+      const [open, close] = state.hasLetters ? '[]' : [space, space];
+      const tab: Line =
+        index === place
+          ? [styled('tab', `${open}${key}${space}${title}${close}`)]
+          : [space, styled('accent', key), muted(title && space + title), space];
+      return [index ? gap : '', keyTarget(key, lineWidth(tab)), ...tab];
+    });
+  const short = ({ title, shortTitle }: View) => shortTitle ?? title;
+  const near = (reach: number) => (view: View, index: number) => (Math.abs(index - place) <= reach ? short(view) : '');
+  return firstFitting(
+    width,
+    tabs(' ', ' ', ({ title }) => title),
+    tabs(' ', '', ({ title }) => title),
+    tabs('', '  ', ({ title }) => title),
+    tabs('', ' ', ({ title }) => title),
+    ...[7, 6, 5, 4, 3, 2, 1, 0].map((reach) => tabs('', ' ', near(reach))),
+  );
 }
 
+/** A terminal does not say whether it has copied, so the text is then shown to select by hand. */
+function copiedLines({ copied }: State, { width, height }: Size): Line[] {
+  if (!copied) return [];
+  if (copied.isSure) return [[styled('good', 'Copied.')]];
+  const note = firstFitting(
+    width,
+    [muted('Asked the terminal to copy this. If that did nothing, hold Shift and select it:')],
+    [muted('Asked the terminal to copy:')],
+  );
+  return [note, ...drawCommand(copied.text, width)].slice(0, Math.max(1, Math.floor(height / 2)));
+}
+
+export const noticeLines = (state: State, size: Size): Line[] => [
+  ...copiedLines(state, size),
+  ...sessionNotices(state, size.width),
+];
+
 /** What the user should know about the session's file or its neighbours. */
-export function noticeLines(state: State, width: number): Line[] {
+function sessionNotices(state: State, width: number): Line[] {
   const { fault, otherSessions, shown, view } = state;
   if (view === 'sessions') return [];
   const waiting = watchedIn(state).filter(({ activity, isOnScreen }) => !isOnScreen && activity?.state === 'waiting');
@@ -97,9 +128,11 @@ export function footerLine(state: State, width: number): Line {
       width,
     );
   const filtered: Line[] = filter && state.helpScroll === null ? [[styled('warning', `/${filter}`)]] : [];
-  const hints = activeBindings(state).flatMap(({ label, hint }): Line[] =>
-    hint ? [[styled('accent', label), muted(` ${hint}`)]] : [],
-  );
+  const hints = activeBindings(state).flatMap(({ keys: [key = '', ...others], label, hint }): Line[] => {
+    const isOneAction = !others.length || label === '⏎' || label === 'esc';
+    const target = isOneAction && hint ? keyTarget(key, label.length + hint.length + 1) : '';
+    return hint ? [[target, styled('accent', label), muted(` ${hint}`)]] : [];
+  });
   // Help and quit come last in the table, and must show at any width.
   const last = joinFitting(width, hints.slice(-2), '  ');
   const first = joinFitting(
@@ -108,24 +141,4 @@ export function footerLine(state: State, width: number): Line {
     '  ',
   );
   return first.length ? spread(first, last, width) : last;
-}
-
-export function helpLines(state: State, { width, height }: Size): Line[] {
-  const bindings = activeBindings({ ...state, helpScroll: null });
-  const labelWidth = Math.max(...bindings.map((binding) => binding.label.length)) + 2;
-  const notes = [
-    'Totals are the usage that the provider reported. ~ marks an estimate.',
-    'Zones are a rule of thumb, not a measurement of the model. Set your own with --dumb-zone.',
-    'Dollars are API list prices, whatever your plan, unless you have set your own.',
-  ];
-  const lines = [
-    ...bindings.flatMap(({ label, help }) =>
-      wrap(help, width - labelWidth).map(
-        (text, index): Line => [styled('accent', (index ? '' : label).padEnd(labelWidth)), text],
-      ),
-    ),
-    [],
-    ...notes.flatMap((note) => prose(note, width)),
-  ];
-  return lines.slice(Math.min(state.helpScroll ?? 0, Math.max(0, lines.length - height)));
 }

@@ -6,7 +6,13 @@ import { FOLLOW_BINDING } from './replay.ts';
 import type { Binding, KeyPress } from './view.ts';
 import { VIEWS, viewOf } from './views/index.ts';
 
-const HELP: Binding = { keys: ['?'], label: '?', help: 'Show this help', hint: 'help', run: () => ({ helpScroll: 0 }) };
+const HELP: Binding = {
+  keys: ['?'],
+  label: '?',
+  help: 'Show the keys, and explain the screen',
+  hint: 'help',
+  run: () => ({ helpScroll: 0 }),
+};
 const QUIT: Binding = {
   keys: ['q'],
   label: 'q',
@@ -15,23 +21,32 @@ const QUIT: Binding = {
   run: (_state, { commands }) => commands.quit(),
 };
 
+function switchView(state: State, key: string): Partial<State> {
+  const step = key === 'tab' ? 1 : -1;
+  const view = VIEWS.at(Number(key) ? Number(key) - 1 : (VIEWS.indexOf(viewOf(state)) + step) % VIEWS.length);
+  return { view: view?.id ?? state.view, preview: null, helpScroll: null };
+}
+
+const SWITCH_VIEW: Binding = {
+  keys: [...VIEWS.map((_view, index) => String(index + 1)), 'tab', 'backTab'],
+  label: `1-${VIEWS.length}`,
+  help: `${VIEWS.map((view) => view.title).join(', ')} (or Tab)`,
+  hint: 'views',
+  run: (state, { key }) => switchView(state, key),
+};
+
 const IN_HELP: Binding[] = [
   {
     keys: MOVE_KEYS,
     label: '↑↓',
     help: 'Scroll',
     hint: 'scroll',
-    run: (state, { key }) => ({ helpScroll: Math.max(0, Math.min(40, (state.helpScroll ?? 0) + moveBy(key, 16))) }),
+    run: (state, { key, size }) => ({ helpScroll: Math.max(0, (state.helpScroll ?? 0) + moveBy(key, size.height)) }),
   },
   { keys: ['escape', '?'], label: 'esc', help: 'Close this help', hint: 'close', run: () => ({ helpScroll: null }) },
+  { ...SWITCH_VIEW, hint: undefined },
   QUIT,
 ];
-
-function switchView(state: State, key: string): Partial<State> {
-  const step = key === 'tab' ? 1 : -1;
-  const view = VIEWS.at(Number(key) ? Number(key) - 1 : (VIEWS.indexOf(viewOf(state)) + step) % VIEWS.length);
-  return { view: view?.id ?? state.view, preview: null };
-}
 
 const EVERYWHERE: Binding[] = [
   FOLLOW_BINDING,
@@ -43,13 +58,7 @@ const EVERYWHERE: Binding[] = [
     when: (state) => state.canGoBack,
     run: (_state, { commands }) => commands.goBack(),
   },
-  {
-    keys: [...VIEWS.map((_view, index) => String(index + 1)), 'tab', 'backTab'],
-    label: `1-${VIEWS.length}`,
-    help: `${VIEWS.map((view) => view.title).join(', ')} (or Tab)`,
-    hint: 'views',
-    run: (state, { key }) => switchView(state, key),
-  },
+  SWITCH_VIEW,
   {
     keys: ['a'],
     label: 'a',
@@ -102,6 +111,14 @@ function typeIntoFilter(state: State, key: string): Partial<State> | undefined {
   if (key === 'escape') return { ...filtered([]), isFiltering: false };
   if (key === 'backspace') return filtered(letters.slice(0, -1));
   return [...key].length === 1 ? filtered([...letters, withoutControls(key)]) : { isFiltering: false };
+}
+
+/** Pasted text is never taken for keys. */
+export function paste(state: State, text: string): Partial<State> | undefined {
+  const letters = [...listState(state, state.view).filter, ...withoutControls(text.slice(0, 1000)).trim()];
+  return state.isFiltering
+    ? changeList(state, state.view, { filter: letters.slice(0, LONGEST_FILTER).join('') })
+    : undefined;
 }
 
 export function press(state: State, keyPress: KeyPress): Partial<State> | undefined {

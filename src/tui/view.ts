@@ -10,7 +10,6 @@ export interface Commands {
   open(address: SessionAddress): undefined;
   /** Back to the session from which the present one was opened. */
   goBack(): undefined;
-
   copy(text: string): undefined;
 }
 
@@ -35,6 +34,10 @@ export interface Binding {
 export interface View {
   id: ViewId;
   title: string;
+  /** For a narrow row of tabs, where the title is too long. */
+  shortTitle?: string;
+  /** What the wheel presses, if not the arrows up and down. */
+  wheelKeys?: [back: string, forward: string];
   /** Drawn even while there is no session to show. */
   standsAlone?: boolean;
   draw(state: State, size: Size, invocation: Invocation): Line[];

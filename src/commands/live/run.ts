@@ -6,9 +6,9 @@ import type { Signals } from '../../tui/signals.ts';
 import { findNamedSession } from '../shared/find-session.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 
-function signalsFrom(flags: CommonOptions, file: SettingsFile): Signals {
-  const isOn = (name: keyof Signals) => flags[name] !== false && file[name] !== false;
-  return { bell: isOn('bell'), notify: isOn('notify'), title: isOn('title') };
+function switchesFrom(flags: CommonOptions, file: SettingsFile): Signals & { mouse: boolean } {
+  const isOn = (name: keyof Signals | 'mouse') => flags[name] !== false && file[name] !== false;
+  return { bell: isOn('bell'), notify: isOn('notify'), title: isOn('title'), mouse: isOn('mouse') };
 }
 
 export async function live(name: string | undefined, options: CommonOptions): Promise<void> {
@@ -17,12 +17,12 @@ export async function live(name: string | undefined, options: CommonOptions): Pr
     name === undefined ? undefined : new Transcript(findNamedSession(name, invocation), invocation.harnesses);
   pinned?.reading.recognise();
 
-  await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), { pinned });
+  await runLiveView(invocation, invocation.look, switchesFrom(options, invocation.file), { pinned });
 }
 
 export async function board(options: CommonOptions): Promise<void> {
   const invocation = await prepare(options);
-  await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), { view: 'sessions' });
+  await runLiveView(invocation, invocation.look, switchesFrom(options, invocation.file), { view: 'sessions' });
 }
 
 export async function demo(options: CommonOptions & { at?: number }): Promise<void> {
@@ -30,7 +30,7 @@ export async function demo(options: CommonOptions & { at?: number }): Promise<vo
   if (!process.stdout.isTTY || !process.stdin.isTTY) throw new Failure('the demo needs a terminal');
   const invocation = await prepare(options);
 
-  await runLiveView(invocation, invocation.look, signalsFrom(options, invocation.file), {
+  await runLiveView(invocation, invocation.look, switchesFrom(options, invocation.file), {
     demo: { stopAt: options.at },
   });
 }

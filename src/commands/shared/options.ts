@@ -12,6 +12,7 @@ export interface CommonOptions extends ModelPreferences {
   bell?: boolean;
   notify?: boolean;
   title?: boolean;
+  mouse?: boolean;
   harness?: string;
   ascii?: boolean;
   json?: boolean;

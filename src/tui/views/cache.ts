@@ -14,7 +14,7 @@ const list = createFlatList<LocatedMiss>({
   id: 'cache',
   keyOf: (miss) => miss.request.id,
   textOf: (miss) => `${miss.cause} ${CAUSES[miss.cause].name} ${miss.detail} ${miss.brokeAt.label}`,
-  sorts: { When: (miss) => miss.request.index, Extra: (miss) => miss.extraUsd ?? 0, Lost: (miss) => miss.lostTokens },
+  sorts: { When: (miss) => miss.request.index, Cost: (miss) => miss.extraUsd ?? 0, Tokens: (miss) => miss.lostTokens },
   all(state) {
     const overview = viewedOverview(state);
     return overview ? locatedMisses(overview.context) : [];

@@ -18,7 +18,7 @@ import {
   drawFolders,
   findingsNote,
 } from '../../render/panels/config.ts';
-import { heading, type Line, muted, prose, type Size } from '../../render/primitives/line.ts';
+import { heading, type Line, muted, prose, rowTarget, type Size, styled } from '../../render/primitives/line.ts';
 import { fixedPanel, stackPanels } from '../../render/primitives/stack.ts';
 import { drawTable } from '../../render/primitives/table.ts';
 import { homeRelative, nearPath } from '../../text/plain-text.ts';
@@ -30,8 +30,8 @@ type Row = ConfigRow | Finding;
 const isFinding = (row: Row | undefined): row is Finding => row !== undefined && 'fix' in row;
 
 const SORTS: Sorts<ConfigRow> = {
-  Always: (row) => row.tokens ?? 0,
-  'On use': (row) => row.onDemandTokens ?? 0,
+  'Each request': (row) => row.tokens ?? 0,
+  'When used': (row) => row.onDemandTokens ?? 0,
   'Last use': (row) => row.entry?.lastUsedAt ?? 0,
   Name: (row) => row.name.toLowerCase(),
 };
@@ -73,22 +73,19 @@ function drawFindings(
   where: (path: string) => string,
   { width, height }: Size,
 ): Line[] {
-  const chosen = findings[selected];
-  const brief = (some: readonly Finding[]) =>
-    some.map(({ severity, message }): Line => [' ', severityMark(severity), message]);
-  const opened = (finding: Finding) => drawFinding(finding, where(finding.path), width - 1);
-  const whole = findings.flatMap((finding) =>
-    opened(finding).map((line): Line => [finding === chosen ? { role: 'accent', text: '▌' } : ' ', ...line]),
+  const gutter = (index: number) => [
+    rowTarget(index - selected, width),
+    index === selected ? styled('accent', '▌') : ' ',
+  ];
+  const brief = findings.map(
+    ({ severity, message }, index): Line => [...gutter(index), severityMark(severity), message],
   );
+  const opened = findings.map((finding, index) =>
+    drawFinding(finding, where(finding.path), width - 1).map((line): Line => [...gutter(index), ...line]),
+  );
+  const chosen = opened[selected];
   const lines =
-    whole.length < height
-      ? whole
-      : chosen
-        ? [
-            ...opened(chosen).map((line): Line => [{ role: 'accent', text: '▌' }, ...line]),
-            ...brief(findings.slice(selected + 1)),
-          ]
-        : brief(findings);
+    opened.flat().length < height ? opened.flat() : chosen ? [...chosen, ...brief.slice(selected + 1)] : brief;
   return [heading('Findings', width, findingsNote(findings)), ...lines];
 }
 

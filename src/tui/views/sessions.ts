@@ -88,6 +88,7 @@ const holdingOrder = (binding: Binding): Binding => ({
 export const sessionsView: View = {
   id: 'sessions',
   title: 'Sessions',
+  shortTitle: 'Sess',
   standsAlone: true,
   draw(state, size) {
     const { board, now } = boardOf(state);

@@ -28,6 +28,7 @@ const list = createFlatList<Subagent>({
 export const subagentsView: View = {
   id: 'subagents',
   title: 'Subagents',
+  shortTitle: 'Subs',
   feed: subagentsFeed,
   draw(state, { width, height }) {
     const { rows, selected, sortedBy } = list.view(state);

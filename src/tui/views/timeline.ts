@@ -16,6 +16,8 @@ function toGrownTurn(state: State, step: number): Partial<State> | undefined {
 export const timelineView: View = {
   id: 'timeline',
   title: 'Timeline',
+  shortTitle: 'Time',
+  wheelKeys: ['left', 'right'],
   draw(state, size) {
     const at = viewedContext(state);
     return state.shown && at ? drawTimelineView(state.shown.context, at, size, state.cursor, state.hasLetters) : [];
