@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { FileCensus } from '../src/platform/file-census.ts';
 import { jsonLines } from '../src/sources/json-lines.ts';
+import { listSource } from '../src/sources/record-list.ts';
 import { GeminiLog } from './support/gemini-log.ts';
 import { ctxtop } from './support/run.ts';
 import { put, scratchFile, scratchFolder } from './support/scratch.ts';
@@ -77,4 +78,15 @@ test('the index does not keep the figures of a document that is now broken', () 
   expect(requests()).toBe(1);
   writeFileSync(path, document.slice(0, 300));
   expect(requests()).toBe(0);
+});
+
+test('a list whose read failed halfway is read again from its start', () => {
+  const recordAt = (index) => {
+    if (index) throw new Error('busy');
+    return [{}, 1];
+  };
+  const snapshot = () => ({ header: () => ({}), basis: '', versions: ['a', 'b'], recordAt, isUnfinished: () => false });
+  const stream = listSource({ stamp: () => ({ token: 't' }), snapshot }).open();
+  expect(() => stream.read(() => {})).toThrow('busy');
+  expect(stream.read(() => {})).toBe('replaced');
 });

@@ -38,6 +38,8 @@ class ListStream implements RecordStream {
   #token: string | undefined;
   /** Kept while a long one is read in slices. */
   #snapshot: Snapshot | undefined;
+  /** Still set if a read failed halfway, when it is not known what the handler has had. */
+  #isMidRead = false;
 
   constructor(list: RecordList, bookmark?: Bookmark) {
     [this.#list, this.#place] = [list, bookmark];
@@ -48,6 +50,7 @@ class ListStream implements RecordStream {
   }
 
   read(onRecord: RecordHandler, { budget = Infinity }: ReadOptions = {}): ReadOutcome {
+    if (this.#isMidRead) return 'replaced';
     let snapshot = this.#snapshot;
     if (!snapshot) {
       const token = this.#list.stamp()?.token;
@@ -57,6 +60,7 @@ class ListStream implements RecordStream {
       if (!this.#place) onRecord(snapshot.header(false), 0);
       this.#token = token;
     }
+    this.#isMidRead = true;
     const place = this.#place ?? { given: 0, digest: 0, damaged: 0 };
     const count = snapshot.versions.length;
     let [bytes, isWaiting] = [0, false];
@@ -78,6 +82,7 @@ class ListStream implements RecordStream {
       isAtEnd ? undefined : snapshot,
       isAtEnd ? 1 : place.given / count,
     ];
+    this.#isMidRead = false;
     return 'appended';
   }
 

@@ -32,6 +32,7 @@ interface Connection {
 
 const NEEDS_DRIVER =
   'on this version of Node, run "npm install -g @photostructure/sqlite@2", or use Node 22.13 or later';
+const IS_LOCKED = 'another program has locked it for now; try again';
 /** How long we wait for the client. It never waits for us: a reader of a write-ahead log blocks no writer. */
 const BUSY_MS = 200;
 const ATTEMPTS = 3;
@@ -106,7 +107,8 @@ export function query(path: string, sql: string, ...values: Value[]): Fields[] {
       if (error instanceof FileError || isBug(error) || 'syscall' in (error as Error)) throw error;
       if (!hasOpened()) {
         disconnect(path);
-        throw new FileError(`it is damaged, or is not a database (${toLabel(reasonOf(error), 80)})`);
+        const reason = toLabel(reasonOf(error), 80);
+        throw new FileError(/locked|busy/.test(reason) ? IS_LOCKED : `it is damaged, or is not a database (${reason})`);
       }
     }
     disconnect(path);
