@@ -2,6 +2,7 @@ import { memoize } from '../collections/memoize.ts';
 import { isSameModel } from '../models/resolve.ts';
 import { CATEGORIES, type Category } from '../session/categories.ts';
 import type { Request } from '../session/request.ts';
+import { RETURN_TRIGGER } from '../session/request.ts';
 import { missesByRequest } from './cache/misses.ts';
 import type { ContextOverview } from './context.ts';
 
@@ -19,7 +20,8 @@ export const marksOf = memoize((context: ContextOverview): Mark[][] => {
   const misses = missesByRequest(context);
   return context.requests.map((request) => {
     const marks: Mark[] = [];
-    if (request.follows === 'compaction' || request.follows === 'rewind') marks.push(request.follows);
+    if (request.follows === 'rewind' || request.trigger === RETURN_TRIGGER) marks.push('rewind');
+    else if (request.follows === 'compaction') marks.push('compaction');
     if (request.previous && !isSameModel(request.previous.model, request.model)) marks.push('model');
     if (misses.has(request)) marks.push('miss');
     if (idleBefore(request, context.requests) >= IDLE_MS) marks.push('idle');
@@ -57,7 +59,7 @@ export interface Compaction {
 
 export const compactionsOf = (requests: readonly Request[]): Compaction[] =>
   requests.flatMap((request) =>
-    request.follows === 'compaction'
+    request.follows === 'compaction' && request.trigger !== RETURN_TRIGGER
       ? [{ request, before: request.previous?.contextTokens ?? null, after: request.contextTokens }]
       : [],
   );

@@ -5,7 +5,7 @@ import { withReading } from './limit-readings.ts';
 import type { Head, LogState, Standing } from './log-state.ts';
 import { NO_HEAD } from './log-state.ts';
 import type { LoggedRequest } from './request.ts';
-import { SERVER_TRIGGER } from './request.ts';
+import { RETURN_TRIGGER, SERVER_TRIGGER } from './request.ts';
 import { evidenceIn, notePrompt, noteSetup, retractPrompt } from './window-proof.ts';
 
 const TURNS_KEPT = 9;
@@ -131,6 +131,7 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
     const head = to === null ? NO_HEAD : state.marks.findLast((mark) => mark.id <= to)?.head;
     if (!head) throw new OutOfReach();
     state.head = { ...head, change: head.change ?? 'rewind' };
+    if (head.change === 'compaction' && state.compactedAt === null) state.trigger = RETURN_TRIGGER;
   }
 
   #addRequest(facts: RequestFacts): void {

@@ -11,6 +11,9 @@ export interface WindowEvidence {
 }
 
 /** What came between two requests, other than appending. */
+/** No new compaction: a rewind has gone back to just after an earlier one. */
+export const RETURN_TRIGGER = 'rewind';
+
 export type Change = 'compaction' | 'clearing' | 'rewind' | null;
 
 /** The trigger of a compaction that the provider made within a request. */
