@@ -63,7 +63,7 @@ export interface Policy {
   /** The size from which the client compacts an idle session by itself, just before its cache expires. */
   idleCompactsFrom?(setup: Setup, ttlSeconds: number | null): number | null;
   /** Until when the client would keep this request's prompt in the cache by itself, if it is open. */
-  renewsUntil?(request: LoggedRequest, prices: Prices): number | null;
+  renewsUntil?(request: LoggedRequest, prices: Prices, isWorking: boolean): number | null;
   /** From the client's own catalogue, for a model that the table lacks. */
   clientPrices?(model: string): Prices | null;
   /** The client's own reading of its window, where that is worked out in another way than ours. */

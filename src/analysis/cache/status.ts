@@ -72,7 +72,9 @@ function invalidationOf({ model, effort }: Setup, latest: LoggedRequest): string
 
 /** Set where this request's cache has no sharp TTL. */
 export const idleRiskOf = (request: LoggedRequest, rule: CacheRule): CacheRule['idleRisk'] =>
-  rule.idleRisk ?? (request.ttlSeconds === null && request.readTokensSoFar ? rule.untieredRisk : undefined);
+  request.ttlSeconds === null
+    ? (rule.idleRisk ?? (request.readTokensSoFar ? rule.untieredRisk : undefined))
+    : undefined;
 
 /** A TTL runs from the sending. The graded risks were measured from the end of the response. */
 export const renewalTime = (request: LoggedRequest, rule: CacheRule): number =>
@@ -108,7 +110,8 @@ function withRenewals(clock: CacheClock, context: Gauge, now: number): CacheCloc
   if (!inputs.policy.renewsUntil || !moment.isPresent || moment.change || !moment.request) return clock;
   if (!expiresAt || !ttlSeconds || idleMs > ttlSeconds * 1000 * RENEWAL_OVERDUE_SHARE) return clock;
   const prices = nextPrices(context, moment.request.contextTokens, now);
-  const renewedUntil = (prices && inputs.policy.renewsUntil(moment.request, prices)) ?? 0;
+  const renewedUntil =
+    (prices && inputs.policy.renewsUntil(moment.request, prices, moment.turn?.isUnderWay ?? false)) ?? 0;
   // Each renewal comes a little late, so the last one may not be made.
   return renewedUntil > expiresAt + ttlSeconds * 500 ? { ...clock, state: 'warm', renewedUntil } : clock;
 }

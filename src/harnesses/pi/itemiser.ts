@@ -39,23 +39,35 @@ export function userParts({ content }: Fields): Part[] {
   return [prompt, ...(skill ? [skillPart(skill, body)] : []), ...imagesIn(content)];
 }
 
+type Layers = Record<PreambleLayer, ReadonlyMap<string, NamedPart[]>>;
+const NO_LAYERS: Layers = { tools: new Map(), system: new Map() };
+
+/** An aspect is the position of the entry whose preamble a branch goes back to. */
 export class PiItemiser implements Itemiser {
   readonly #tools = new ToolCalls();
-  readonly #layers: Record<PreambleLayer, Map<string, NamedPart[]> | null> = { tools: null, system: null };
+  readonly #layersAt = new Map<number, Layers>();
+  #layers = NO_LAYERS;
 
-  partsOf(record: Fields, { position }: ContentEvent, cwd: string): Parts {
+  partsOf(record: Fields, { position, aspect }: ContentEvent, cwd: string): Parts {
+    if (aspect) return { conversation: [], ...this.#use(this.#layersAt.get(Number(aspect)) ?? NO_LAYERS) };
     const message = fieldsOf(record.message);
-    const parts: Parts = { conversation: numbered(this.#conversation(record, message, cwd), String(position)) };
+    const conversation = numbered(this.#conversation(record, message, cwd), String(position));
     const system = message.role === 'system' ? message : record.systemMessage;
-    for (const layer of isFields(system) ? (['tools', 'system'] as const) : []) {
-      // A compaction repeats the whole.
-      const earlier = system === message ? this.#layers[layer] : null;
-      const pieces = withEdits(earlier, editsIn(fieldsOf(system))[layer], (name, text) =>
+    if (!isFields(system)) return { conversation };
+    // A compaction repeats the whole.
+    const [earlier, edits] = [system === message ? this.#layers : NO_LAYERS, editsIn(system)];
+    const edited = (layer: PreambleLayer) =>
+      withEdits(earlier[layer], edits[layer], (name, text) =>
         preambleParts(layer, name, text, cwd).map((part) => ({ ...part, place: { position } })),
       );
-      [this.#layers[layer], parts[layer]] = [pieces, [...pieces.values()].flat()];
-    }
-    return parts;
+    const layers = { tools: edited('tools'), system: edited('system') };
+    this.#layersAt.set(position, layers);
+    return { conversation, ...this.#use(layers) };
+  }
+
+  #use(layers: Layers): Pick<Parts, PreambleLayer> {
+    this.#layers = layers;
+    return { tools: [...layers.tools.values()].flat(), system: [...layers.system.values()].flat() };
   }
 
   #conversation(record: Fields, message: Fields, cwd: string): Part[] {

@@ -28,9 +28,8 @@ const WARMING = { leastSavingUsd: 0.05, idleChance: 0.15, idleMs: 30 * 60_000, w
 /** These think within a budget of tokens, which a renewal cannot repeat. */
 const HAS_THINKING_BUDGET = /^claude-(3|[a-z]+-4(-[015])?$)/;
 
-function renewsUntil(request: LoggedRequest, prices: Prices, mode: unknown): number | null {
+function renewsUntil(request: LoggedRequest, prices: Prices, isWorking: boolean, mode: unknown): number | null {
   const { ttlSeconds, setup, settings, contextTokens } = request;
-  const isWorking = request.outcome === 'callsTools';
   if (!ttlSeconds || mode === 'off' || (mode === 'streaming' && !isWorking)) return null;
   if (setup.provider !== 'anthropic' && setup.provider !== 'github-copilot') return null;
   if (settings.thinking !== 'off' && HAS_THINKING_BUDGET.test(resolveModel(request.model).id)) return null;
@@ -58,7 +57,7 @@ function modelEntry([ownPath = '', storePath = '']: readonly string[], provider:
 
 /** The client's own catalogue keeps OpenAI's large models below the size from which they cost more. */
 function builtInWindow({ model, provider = '' }: Setup): number | null {
-  const window = guessedWindow(model);
+  const window = guessedWindow(model, provider);
   const isCapped = provider === 'openai-codex' || (provider === 'openai' && (window ?? 0) >= 1e6);
   return isCapped && model?.startsWith('gpt-') ? 272_000 : window;
 }
@@ -98,7 +97,8 @@ function policyWith(settings: PiSettings | null, catalogues: readonly string[]):
       ttlSeconds: null,
       uncachedShare: SHORTENED_SHARE,
     },
-    renewsUntil: (request, prices) => settings && renewsUntil(request, prices, settings.user.cacheWarming),
+    renewsUntil: (request, prices, isWorking) =>
+      settings && renewsUntil(request, prices, isWorking, settings.user.cacheWarming),
     clientPrices: memoizeByText((model) =>
       cataloguePrices(fieldsOf(modelEntry(catalogues, ...splitModelId(model)).cost)),
     ),

@@ -23,6 +23,17 @@ const ENTRIES_SAVED = 200;
 
 type Prefix = Record<PreambleLayer, Fingerprint | null>;
 
+/** What the entries from one position on have inherited along their branch. */
+interface Lineage {
+  from: number;
+  prefix: Prefix;
+  /** The positions of the last entry that changed the prefix, and of the last summary. */
+  systemAt: number;
+  summaryAt: number | null;
+}
+
+const ROOT: Lineage = { from: -1, prefix: { tools: null, system: null }, systemAt: -1, summaryAt: null };
+
 interface TreeState {
   count: number;
   lastId: string;
@@ -30,7 +41,7 @@ interface TreeState {
   forkedAt: number;
   time: number;
   thinking: string;
-  prefix: Prefix;
+  lineages: Lineage[];
   sentPrefix: Prefix;
 }
 
@@ -58,7 +69,6 @@ export class PiScanner implements Scanner {
 
   constructor(emit: Emit, state?: unknown) {
     const saved = state as ReturnType<PiScanner['save']> | undefined;
-    const prefix = { tools: null, system: null };
     this.#thread = new Thread(emit, saved?.thread);
     this.#positions = new Recall(saved?.positions);
     this.#state = saved?.own ?? {
@@ -67,8 +77,8 @@ export class PiScanner implements Scanner {
       forkedAt: 0,
       time: 0,
       thinking: '',
-      prefix,
-      sentPrefix: prefix,
+      lineages: [],
+      sentPrefix: ROOT.prefix,
     };
   }
 
@@ -86,14 +96,33 @@ export class PiScanner implements Scanner {
       this.#readHeader(record);
       return;
     }
+    const content: ContentEvent = { type: 'content', position, time: state.time, record };
     if (record.parentId !== undefined && (record.parentId ?? '') !== state.lastId) {
       const to = record.parentId === null ? null : this.#positionOf(textOf(record.parentId));
-      if (to !== undefined) emit({ type: 'rewind', to });
+      if (to !== undefined) this.#branch(to, content);
     }
-    this.#readEntry(record, { type: 'content', position, time: state.time, record }, `${id} ${state.time}`);
+    this.#readEntry(record, content, `${id} ${state.time}`);
     state.lastId = id;
     this.#positions.set(digestOf(id), position);
     emit({ type: 'mark', id: position });
+  }
+
+  get #lineage(): Lineage {
+    return this.#state.lineages.at(-1) ?? ROOT;
+  }
+
+  #inherit(from: number, changes: Partial<Lineage>): void {
+    this.#state.lineages.push({ ...this.#lineage, ...changes, from });
+  }
+
+  #branch(to: number | null, content: ContentEvent): void {
+    const [thread, left] = [this.#thread, this.#lineage];
+    const taken = this.#state.lineages.findLast(({ from }) => to !== null && from <= to) ?? ROOT;
+    thread.emit({ type: 'rewind', to });
+    thread.state.summaryAt = taken.summaryAt;
+    if (taken !== left) this.#inherit(content.position, taken);
+    if (taken.systemAt !== left.systemAt)
+      thread.emit({ ...content, aspect: String(taken.systemAt), maySetPreamble: true });
   }
 
   #positionOf(id: string): number | undefined {
@@ -137,8 +166,9 @@ export class PiScanner implements Scanner {
         break;
       case 'compaction': {
         const keptFrom = this.#positionOf(textOf(record.firstKeptEntryId) || `#${countOf(record.firstKeptEntryIndex)}`);
-        if (isFields(record.systemMessage)) this.#editPrefix(record.systemMessage, true);
+        if (isFields(record.systemMessage)) this.#editPrefix(record.systemMessage, content.position, true);
         thread.compact({ ...content, maySetPreamble: true }, '', keptFrom);
+        this.#inherit(content.position, { summaryAt: content.position });
         break;
       }
       case 'context_edit': {
@@ -164,8 +194,8 @@ export class PiScanner implements Scanner {
     const [thread, { time }] = [this.#thread, content];
     if (message.role === 'assistant') this.#readReply(message, content, callId);
     else if (message.role === 'system') {
-      if (this.#state.prefix.system) thread.emit({ type: 'reload' });
-      this.#editPrefix(message, false);
+      if (this.#lineage.prefix.system) thread.emit({ type: 'reload' });
+      this.#editPrefix(message, content.position, false);
       thread.emit({ ...content, maySetPreamble: true });
     } else if (message.role === 'user') thread.prompt(content, () => userParts(message)[0]?.label ?? '');
     else if (!message.excludeFromContext) thread.emit(content);
@@ -183,7 +213,7 @@ export class PiScanner implements Scanner {
     state.thinking = toLabel(textOf(message.thinkingLevel)) || state.thinking;
     thread.chooseModel(provider, model);
     this.#noteEffort();
-    const [{ prefix, sentPrefix }, { effort }] = [state, thread.state.setup];
+    const [{ prefix }, { sentPrefix }, { effort }] = [this.#lineage, state, thread.state.setup];
     const requestId = thread.request(usageIn(message.usage, provider, model), {
       id,
       sentAt: epochOf(message.timestamp) ?? time,
@@ -212,10 +242,10 @@ export class PiScanner implements Scanner {
     this.#thread.change({ effort: (breaksCache && this.#state.thinking) || null });
   }
 
-  #editPrefix(message: Fields, isWhole: boolean): void {
-    const [{ prefix }, edits] = [this.#state, editsIn(message)];
+  #editPrefix(message: Fields, position: number, isWhole: boolean): void {
+    const [{ prefix }, edits] = [this.#lineage, editsIn(message)];
     const edited = (layer: PreambleLayer) =>
       withEdits(isWhole ? null : prefix[layer], edits[layer], (_name, text) => digestOf([text]));
-    this.#state.prefix = { tools: edited('tools'), system: edited('system') };
+    this.#inherit(position, { prefix: { tools: edited('tools'), system: edited('system') }, systemAt: position });
   }
 }
