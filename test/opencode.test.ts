@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { ClaudeLog, prose } from './support/claude-log.ts';
 import { audit, skill } from './support/config.ts';
 import { databaseIn, OpenCodeLog, openDatabase } from './support/opencode-log.ts';
-import { ctxtop, reportOn, tokensOf } from './support/run.ts';
+import { ctxtop, reportOn, tokensOf, transcriptAt } from './support/run.ts';
 import { put, scratchFile, scratchFolder } from './support/scratch.ts';
 import { Terminal } from './support/terminal.ts';
 import { TOURS } from './support/tours.ts';
@@ -215,4 +215,91 @@ test('its config: one kind of instruction file wins, and skills, agents and serv
   expect(names('memory')).toEqual(['~/.claude/CLAUDE.md', 'AGENTS.md', 'docs/style.md']);
   expect([names('memory', 'never'), names('memory', 'on-demand')]).toEqual([['CLAUDE.md'], ['sub/AGENTS.md']]);
   expect([names('skill'), names('agent'), names('mcp')]).toEqual([['er'], ['reviewer'], ['on']]);
+});
+
+test('an undo does not bring back a result that was pruned since', () => {
+  const log = new OpenCodeLog().say().read('big.txt', 40_000).answer().turn().turn().prune().undo();
+  expect(tokensOf(reportOn(log), 'toolResults')).toBe(0);
+});
+
+test("version 2: undone turns are billed from the session's total, and a title is not", () => {
+  const cost = (read) => {
+    const log = new OpenCodeLog({ version: '2.2.5' }).turn('One.', {
+      size: 20_000,
+      read: 0,
+      write: 20_000,
+      output: 50,
+    });
+    log.totals = {
+      tokens_input: 0,
+      tokens_output: 50,
+      tokens_cache_read: read,
+      tokens_cache_write: 20_000 + 400 * !read,
+    };
+    const home = scratchFolder();
+    const report = reportOn(log, { path: log.saveIn(home) });
+    expect(ctxtop(['history', '--json'], { home }).json.totals.costUsd).toBeCloseTo(report.session.costUsd, 4);
+    return report.session.costUsd;
+  };
+  // Opus 5 reads from its cache at $0.50 for a million.
+  expect(cost(1_000_000) - cost(0)).toBeCloseTo(0.5, 3);
+});
+
+test('each nested instruction file, and each server that a script calls, counts', () => {
+  const log = new OpenCodeLog().say().tool('read', { filePath: 'a/b/x' }, 50, { loaded: ['1', '2'] });
+  const nested = (folder) => `Instructions from: ${log.cwd}/${folder}/AGENTS.md\n${prose(100)}`;
+  log.records.at(-1).parts[0].state.output +=
+    `\n<system-reminder>\n${nested('a/b')}\n\n${nested('a')}\n</system-reminder>`;
+  const toolCalls = ['opencode.search', 'github.issues', 'db.query'].map((tool) => ({ tool }));
+  const { uses } = transcriptAt(scratchFile(log.tool('execute', {}, 50, { toolCalls }).answer())).readWhole().session;
+  expect([...uses.keys()]).toEqual([
+    `memory:${log.cwd}/a/b/AGENTS.md`,
+    `memory:${log.cwd}/a/AGENTS.md`,
+    'mcp:github',
+    'mcp:db',
+  ]);
+});
+
+test('a server with an underscore in its name, given in a variable, is seen to be used', () => {
+  const home = scratchFolder();
+  const key = new OpenCodeLog({ cwd: home }).say().tool('my_db_query', {}, 50).answer().saveIn(home);
+  const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp: { my_db: {}, other: {} } }) };
+  const { entries } = ctxtop(['config', key, '--json'], { home, env }).json;
+  expect(entries.map(({ name, uses }) => [name, uses])).toEqual([
+    ['my_db', 1],
+    ['other', 0],
+  ]);
+});
+
+test("through GitHub, a model is not given its vendor's window", () => {
+  const log = new OpenCodeLog({ provider: 'github-copilot', model: 'claude-sonnet-4.6' }).turn();
+  expect(reportOn(log).context).toMatchObject({ window: 200_000, compactAt: null });
+});
+
+test('a locked database is not called damaged, and the listed ids tell sessions apart', () => {
+  const home = scratchFolder();
+  const database = openDatabase(home);
+  database.exec('pragma locking_mode = exclusive');
+  for (const id of ['ses_d1f3893a3ffeA', 'ses_d1f389111ffeB']) new OpenCodeLog({ id }).turn().writeTo(database);
+  const { stdout, stderr } = ctxtop(['sessions'], { home });
+  expect(stdout + stderr).toContain('has locked it');
+  database.close();
+  expect(
+    ctxtop(['sessions'], { home })
+      .stdout.match(/ses_\w+/g)
+      .sort(),
+  ).toEqual(['ses_d1f389111', 'ses_d1f3893a3']);
+});
+
+test("a change to a finished reply's own row is seen", async () => {
+  const [home, log] = [scratchFolder(), new OpenCodeLog().say().read('big.txt', 30_000).answer().compact()];
+  const transcript = transcriptAt(log.saveIn(home));
+  transcript.read();
+  expect(transcript.session.present().change).toBe('compaction');
+  log.records.at(-1).info.error = { name: 'ContextOverflowError' };
+  log.saveIn(home);
+  // A connection serves only the work in hand.
+  await Promise.resolve();
+  transcript.read();
+  expect(transcript.session.present().change).toBe(null);
 });

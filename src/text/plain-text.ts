@@ -55,3 +55,6 @@ export const projectName = (folder: string | null): string => folder?.split(/[\\
 /** One word for a POSIX shell, which the clients use on Windows too. */
 export const shellWord = (word: string): string =>
   /^[\w/.:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** An id that opens with a time needs more of its length to be unique. */
+export const shortId = (id: string): string => id.slice(0, /^(ses_|[\da-f]{8}-[\da-f]{4}-7)/.test(id) ? 13 : 8);

@@ -17,7 +17,8 @@ const SCHEMA = `pragma journal_mode = wal; pragma synchronous = off;
   create index if not exists part_message on part (message_id, id);
   create table if not exists event_sequence (aggregate_id primary key, seq);
   create table if not exists credential (value);`;
-const SCHEMA_2 = `create table if not exists session_v2 (${SESSION_COLUMNS}, fork_session_id);
+const SCHEMA_2 = `create table if not exists session_v2 (${SESSION_COLUMNS}, fork_session_id,
+    tokens_input, tokens_output, tokens_reasoning, tokens_cache_read, tokens_cache_write);
   create table if not exists session_message (id primary key, session_id, type, seq, time_updated, data);
   create table if not exists instruction_state (session_id primary key, initial_values);
   create table if not exists instruction_blob (hash primary key, value);`;
@@ -147,7 +148,7 @@ export class OpenCodeLog extends ThreadLog {
     if (isSecond) database.exec(SCHEMA_2);
     database.exec('begin');
     const own = { id: session_id, parent_id: parentID, directory, title, version, revert: JSON.stringify(revert) };
-    write(database, isSecond ? 'session_v2' : 'session', { ...own, time_created: time.created });
+    write(database, isSecond ? 'session_v2' : 'session', { ...own, ...this.totals, time_created: time.created });
     const ids = JSON.stringify(this.records.map(({ info }) => info.id));
     database
       .prepare(`delete from ${table} where session_id = ? and id not in (select value from json_each(?))`)

@@ -17,7 +17,7 @@ import {
 } from '../../render/primitives/line.ts';
 import { type Column, drawTable } from '../../render/primitives/table.ts';
 import { formatDollars, formatShare, formatTokens, plural } from '../../text/format.ts';
-import { homeRelative, projectName } from '../../text/plain-text.ts';
+import { homeRelative, projectName, shortId } from '../../text/plain-text.ts';
 
 export interface HistoryPage extends History {
   unreadable: number;
@@ -110,9 +110,7 @@ export function historyLines(page: HistoryPage, width: number): Line[] {
   const worst = sessions
     .filter(({ tally }) => tally.misses)
     .slice(0, LISTED.sessions)
-    .map(
-      (session): Row => [`${session.id.slice(0, 8)} ${projectName(session.cwd)} · ${session.title()}`, session.tally],
-    );
+    .map((session): Row => [`${shortId(session.id)} ${projectName(session.cwd)} · ${session.title()}`, session.tally]);
   const unpriced = totals.unpricedRequests ? ` ${unpricedNote(totals.unpricedRequests)}` : '';
   return [
     drawHeader(

@@ -1,3 +1,4 @@
+import { serverKey } from '../../config/config.ts';
 import type { ContentEvent } from '../../session/events.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { fieldsOf, listOf, textOf } from '../../text/json-values.ts';
@@ -21,18 +22,17 @@ import { isReply } from './messages.ts';
 
 /** These have an underscore in their names, as the tools of MCP servers do. */
 const OWN_TOOLS = /^(apply_patch|plan_e\w+|experimental_\w+|(list|read)_mcp_\w+)$/;
-const NESTED_INSTRUCTIONS = /<system-reminder>\s*Instructions from: (.+)\n[\s\S]*<\/system-reminder>\s*$/;
+const NESTED_INSTRUCTIONS = /<system-reminder>\s*Instructions from: .+\n[\s\S]*<\/system-reminder>\s*$/;
 
 export const resultId = (position: number, index: number): string => `${position}:result${index}`;
 export const partsIn = (message: Fields): Fields[] => listOf(message.parts).map(fieldsOf);
 export const isTypedPart = ({ type, synthetic, ignored }: Fields): boolean => type === 'text' && !synthetic && !ignored;
 
-function serverAndTool(name: string, { metadata }: Fields): ToolCall['mcp'] {
-  // Version 2 calls a server's tools from a script.
-  const scripted = textOf(fieldsOf(listOf(fieldsOf(metadata).toolCalls)[0]).tool);
-  const [, server, tool] =
-    (scripted ? /^(.+?)\.(.+)/.exec(scripted) : !OWN_TOOLS.test(name) && /^(.+?)_(.+)/.exec(name)) || [];
-  return server && tool && server !== 'opencode' ? [server, tool] : undefined;
+/** Version 2 calls servers' tools from a script. Version 1 joins the names with an underscore, which either may have too. */
+function serversAndTools(name: string, { metadata }: Fields): NonNullable<ToolCall['mcp']>[] {
+  const scripted = listOf(fieldsOf(metadata).toolCalls).map((call) => /^(.+?)\.(.+)/.exec(textOf(fieldsOf(call).tool)));
+  const matches = scripted.length || OWN_TOOLS.test(name) ? scripted : [/^(.+?)_(.+)/.exec(name)];
+  return matches.flatMap((match) => (match?.[1] && match[2] && match[1] !== 'opencode' ? [[match[1], match[2]]] : []));
 }
 
 const imageIn = ({ url, uri }: Fields) => /^data:image[^,]*,(.*)/s.exec(textOf(url ?? uri))?.[1];
@@ -79,7 +79,16 @@ export class OpenCodeItemiser implements Itemiser {
     if (type === 'reasoning') return [thoughtPart(textOf(text))];
     if (type !== 'tool') return type === 'text' ? replyParts(textOf(text)) : [];
     const [name, own] = [textOf(tool), fieldsOf(state)];
-    return [this.#tools.call({ id: textOf(callID), name, input: own.input, mcp: serverAndTool(name, own) }, cwd)];
+    const [mcp, ...later] = serversAndTools(name, own);
+    const call = this.#tools.call({ id: textOf(callID), name, input: own.input, mcp }, cwd);
+    const others = new Set(later.map(([server]) => server).filter((server) => server !== mcp?.[0]));
+    const useOf = (server: string): Part => ({
+      category: 'toolCalls',
+      label: call.label,
+      texts: [],
+      uses: `mcp:${toLabel(serverKey(server))}`,
+    });
+    return [call, ...[...others].map(useOf)];
   }
 
   #resultParts({ type, callID, state }: Fields, id: string, cwd: string): NamedPart[] {
@@ -87,7 +96,7 @@ export class OpenCodeItemiser implements Itemiser {
     const { status, output, error, metadata, attachments } = fieldsOf(state);
     const { exit, loaded } = fieldsOf(metadata);
     const text = textOf(output) || textOf(error);
-    const [nested = '', path] = (listOf(loaded).length > 0 && NESTED_INSTRUCTIONS.exec(text)) || [];
+    const [nested = ''] = (listOf(loaded).length > 0 && NESTED_INSTRUCTIONS.exec(text)) || [];
     const image = imageIn(fieldsOf(listOf(attachments)[0]));
     const result = this.#tools.result(textOf(callID), {
       texts: [text.slice(0, text.length - nested.length)],
@@ -95,6 +104,10 @@ export class OpenCodeItemiser implements Itemiser {
       isError: status !== 'completed',
       exitCode: exit,
     });
-    return [{ ...result, id }, ...(path ? [{ ...nestedPart(path, nested, cwd), id: `${id}:instructions` }] : [])];
+    const files = nested.split(/(?<=\n\n)(?=Instructions from: )/).flatMap((own) => {
+      const path = /Instructions from: (.+)/.exec(own)?.[1];
+      return path ? nestedPart(path, own, cwd) : [];
+    });
+    return [{ ...result, id }, ...numbered(files, `${id}:instructions`)];
   }
 }

@@ -7,7 +7,7 @@ import type { Fields } from '../../text/json-values.ts';
 import { countOf, fieldsOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { vendorCache } from '../shared/cache-rules.ts';
-import { cataloguePrices, clientFile, guessedWindow, windowFrom } from '../shared/catalogue-limits.ts';
+import { cataloguePrices, clientFile, GITHUB, guessedWindow, windowFrom } from '../shared/catalogue-limits.ts';
 import { nameAtProvider, splitModelId } from '../shared/provider-usage.ts';
 import { SHORTENED_SHARE } from '../shared/usual-compaction.ts';
 import { cataloguePath, databasesOf, opencodeData } from './paths.ts';
@@ -48,7 +48,7 @@ function limitsIn(settings: Fields, catalogue: string | null, isOff: boolean): P
     const listed = countOf(limit.context)
       ? { window: countOf(limit.context), source: "from the client's list of models" }
       : null;
-    const guess = guessedWindow(model);
+    const guess = guessedWindow(model, provider);
     const limits = windowFrom(
       evidence,
       override,
@@ -58,7 +58,7 @@ function limitsIn(settings: Fields, catalogue: string | null, isOff: boolean): P
     const assumed = model?.startsWith('gpt-') ? { input: limits.window - OPENAI_OUTPUT_TOKENS } : {};
     const { auto, reserved } = fieldsOf(settings.compaction);
     const point = compactionPoint(limits.window, override ? {} : listed ? limit : assumed, reserved, clientVersion);
-    const isKnown = listed || guess || override || isVersion2(clientVersion);
+    const isKnown = listed || override || (provider !== GITHUB && (guess || isVersion2(clientVersion)));
     return { ...limits, compactAt: isKnown && !isOff && auto !== false && point > 0 ? point : null };
   };
 }

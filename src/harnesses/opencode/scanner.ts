@@ -8,11 +8,15 @@ import { toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { promptLabel } from '../shared/message-parts.ts';
 import type { ProviderUsage } from '../shared/provider-usage.ts';
+import { nameAtProvider } from '../shared/provider-usage.ts';
 import type { ThreadState } from '../shared/thread.ts';
 import { Thread } from '../shared/thread.ts';
 import { kindsChangedBy } from './instructions.ts';
 import { isTypedPart, partsIn, resultId } from './itemiser.ts';
 import { isReply } from './messages.ts';
+import { isVersion2 } from './settings.ts';
+import type { Billed } from './undone.ts';
+import { addToBilled, noneBilled, undoneCalls } from './undone.ts';
 
 const MESSAGES_SAVED = 200;
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-/;
@@ -26,14 +30,19 @@ interface SessionState {
   compaction: { trigger: string; keptFrom: number | undefined };
   /** Results that the client has cleared, each with the time from which it no longer sends them. */
   pruned: { itemId: string; time: number }[];
+  /** Those that have been dropped, each with the last position by then. An undo does not bring them back. */
+  dropped: { itemId: string; position: number }[];
+  position: number;
+  billed: Billed;
 }
 
-function usageOf({ providerID, modelID, tokens, cost, isVersion2 }: Fields): ProviderUsage {
+function usageOf({ providerID, modelID, tokens, cost, ...info }: Fields): ProviderUsage {
   const { input, output, reasoning, cache, total } = fieldsOf(tokens);
   const [readTokens, writeTokens] = [countOf(fieldsOf(cache).read), countOf(fieldsOf(cache).write)];
   const promptTokens = countOf(input) + readTokens + writeTokens;
   // Early clients count reasoning in the output as well.
-  const isApart = isVersion2 || countOf(total) > promptTokens + countOf(output) || countOf(reasoning) > countOf(output);
+  const isApart =
+    info.isVersion2 || countOf(total) > promptTokens + countOf(output) || countOf(reasoning) > countOf(output);
   return {
     provider: textOf(providerID),
     model: textOf(modelID),
@@ -65,6 +74,9 @@ export class OpenCodeScanner implements Scanner {
       startsCold: false,
       compaction: { trigger: '', keptFrom: undefined },
       pruned: [],
+      dropped: [],
+      position: 0,
+      billed: noneBilled(),
     };
   }
 
@@ -85,6 +97,7 @@ export class OpenCodeScanner implements Scanner {
       return;
     }
     this.#positions.set(digestOf(textOf(info.id)), position);
+    state.position = position;
     thread.emit({ type: 'mark', id: position });
     if (info.role === 'user') this.#readInput(info, partsIn(record), content);
     else if (info.role === 'idle') thread.rest(state.time);
@@ -97,14 +110,21 @@ export class OpenCodeScanner implements Scanner {
     return textOf(id) ? this.#positions.get(digestOf(textOf(id))) : undefined;
   }
 
-  #readHeader({ id, parentID, forkedFrom, directory, title, version, revert, time }: Fields, record: Fields): void {
+  #readHeader(
+    { id, parentID, forkedFrom, directory, title, version, revert, time, tokens }: Fields,
+    record: Fields,
+  ): void {
     const [thread, state] = [this.#thread, this.#state];
     if (!PLACEHOLDER_TITLE.test(textOf(title))) thread.setTitle(toLabel(textOf(title)), 0);
     if (record.isAtEnd) {
       this.#prune(Infinity);
+      if (isVersion2(textOf(version)) && !thread.state.turn?.isUnderWay) this.#billUndone(tokens, textOf(id));
       // What was undone stays in the store until the next prompt.
       const to = this.#positionOf(fieldsOf(revert).messageID);
-      if (to !== undefined) thread.emit({ type: 'rewind', to });
+      if (to === undefined) return;
+      thread.emit({ type: 'rewind', to });
+      const itemIds = state.dropped.filter(({ position }) => position >= to).map(({ itemId }) => itemId);
+      if (itemIds.length) thread.emit({ type: 'drop', itemIds });
       return;
     }
     [state.createdAt, state.startsCold] = [epochOf(fieldsOf(time).created) ?? 0, Boolean(forkedFrom)];
@@ -119,12 +139,35 @@ export class OpenCodeScanner implements Scanner {
       thread.emit({ type: 'content', position: 0, time: state.createdAt, record, maySetPreamble: true });
   }
 
+  /** Their time is not known, so they count from the session's start. */
+  #billUndone(tokens: unknown, id: string): void {
+    const { billed, createdAt } = this.#state;
+    const { provider = '', model } = this.#thread.state.setup;
+    const total = usageOf({
+      tokens,
+      providerID: provider,
+      modelID: nameAtProvider(provider, model ?? ''),
+      isVersion2: true,
+    });
+    for (const usage of undoneCalls(total, billed)) {
+      this.#thread.sideCall(usage, `${id} undone ${billed.promptTokens}`, createdAt);
+      addToBilled(billed, usage);
+    }
+  }
+
   #prune(until: number): void {
     const state = this.#state;
     const itemIds = state.pruned.filter(({ time }) => time <= until).map(({ itemId }) => itemId);
     if (!itemIds.length) return;
     this.#thread.emit({ type: 'drop', itemIds });
+    for (const itemId of itemIds) state.dropped.push({ itemId, position: state.position });
     state.pruned = state.pruned.filter(({ time }) => time > until);
+  }
+
+  /** A fork's total leaves out what it copied, unless version 1 made it. */
+  #noteBilled(usage: ProviderUsage): void {
+    const { billed, startsCold, time, createdAt } = this.#state;
+    if (!startsCold || time >= createdAt) addToBilled(billed, usage);
   }
 
   #noteWork(reply: Fields): void {
@@ -151,6 +194,7 @@ export class OpenCodeScanner implements Scanner {
 
   #readSummary(info: Fields, content: ContentEvent): void {
     const [thread, { compaction, createdAt, time }] = [this.#thread, this.#state];
+    this.#noteBilled(usageOf(info));
     if (time >= createdAt) thread.sideCall(usageOf(info), textOf(info.id), time);
     thread.emit({ type: 'sending', time: null });
     if (!info.isVersion2) thread.rest(time);
@@ -167,6 +211,7 @@ export class OpenCodeScanner implements Scanner {
     const callsTools = !info.error && parts.some(({ type }) => type === 'tool');
     const [agent, effort] = [toLabel(textOf(info.agent)), toLabel(textOf(info.variant))];
     this.#prune(state.time);
+    this.#noteBilled(usage);
     thread.chooseModel(usage.provider, usage.model);
     // Version 1 reads its instruction files again for every request.
     if (!info.isVersion2) thread.emit({ type: 'reload', kinds: ['memory'] });

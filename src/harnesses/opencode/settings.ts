@@ -37,7 +37,11 @@ export function settingsLayers(environment: Environment, cwd: string | null): Se
   ];
 }
 
-export const mergedSettings = (layers: readonly Fields[], { variables }: Environment): Fields =>
-  [parseFields(variables.OPENCODE_CONFIG_CONTENT ?? '') ?? {}, ...layers].reduceRight(mergeSettings, {});
+/** They win over every file. */
+export const inlineSettings = ({ variables }: Environment): Fields =>
+  parseFields(variables.OPENCODE_CONFIG_CONTENT ?? '') ?? {};
+
+export const mergedSettings = (layers: readonly Fields[], environment: Environment): Fields =>
+  [inlineSettings(environment), ...layers].reduceRight(mergeSettings, {});
 
 export const isVersion2 = (version: string | null): boolean => isAtLeast(version, '2');

@@ -21,7 +21,7 @@ export function windowFrom(
   { setup, modelPeak }: WindowEvidence,
   override: number | undefined,
   listed: ListedWindow | null,
-  guess = guessedWindow(setup.model),
+  guess = guessedWindow(setup.model, setup.provider),
 ): Omit<Limits, 'compactAt'> {
   const limits = (window: number, windowSource: string, isAssumed = false) => ({
     window,
@@ -36,9 +36,14 @@ export function windowFrom(
   return limits(sizes.find((size) => size >= modelPeak) ?? modelPeak, 'assumed from usage', true);
 }
 
+export const GITHUB = 'github-copilot';
+/** GitHub's service gives models less room than their vendors do, by an amount that varies. */
+const GITHUB_WINDOW = 200_000;
+
 /** Clients other than Claude Code give Claude 4.6 its larger window without being asked. */
-export function guessedWindow(model: string | null): number | null {
+export function guessedWindow(model: string | null, provider?: string): number | null {
   const { id, window, extendedWindow } = resolveModel(model ?? '');
+  if (provider === GITHUB) return window && Math.min(window, GITHUB_WINDOW);
   return (id.endsWith('-4-6') && extendedWindow) || window;
 }
 

@@ -1,7 +1,7 @@
 import type { RowFigures, SessionRow } from '../../catalogue/session-rows.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { formatMinutes, formatSize } from '../../text/format.ts';
-import { projectName } from '../../text/plain-text.ts';
+import { projectName, shortId } from '../../text/plain-text.ts';
 import type { Line } from '../primitives/line.ts';
 import { muted, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
@@ -11,9 +11,6 @@ import { activityMark } from './activity.ts';
 import { tightCacheState } from './cache-line.ts';
 import { billCell } from './misses.ts';
 import { fillBar } from './status-line.ts';
-
-/** Version 7 UUIDs open with their time, so eight characters would not tell two of one minute apart. */
-const shortId = (id: string) => id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : 8);
 
 export function sessionColumns(now: number, hasIds: boolean, width: number, isByCost = false): Column<SessionRow>[] {
   const isNarrow = width < (hasIds ? 78 : 62);

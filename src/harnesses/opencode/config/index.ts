@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { ConfigKind, Effect } from '../../../config/config.ts';
+import { serverKey } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
 import { isTrue } from '../../../config/front-matter.ts';
 import { foldersToRoot } from '../../../config/instruction-files.ts';
@@ -15,7 +16,7 @@ import { expandHome } from '../../../text/plain-text.ts';
 import { guessedWindow } from '../../shared/catalogue-limits.ts';
 import { modelIdOf, splitModelId } from '../../shared/provider-usage.ts';
 import { latestVersion } from '../discovery.ts';
-import { isVersion2, mergedSettings, ownFolders, settingsLayers } from '../settings.ts';
+import { inlineSettings, isVersion2, mergedSettings, ownFolders, settingsLayers } from '../settings.ts';
 import { opencodeMemory } from './memory.ts';
 
 function settingsIn(files: ConfigFiles) {
@@ -65,7 +66,8 @@ export const opencodeConfig: Resolver = {
     const tagsOf = isSecond
       ? ({ description }: SkillFile, name: string) => ({ id: name, name, description })
       : usualTags;
-    const serverFiles = layers.map((layer) => ({
+    const inline = { scope: 'user', path: 'OPENCODE_CONFIG_CONTENT', values: inlineSettings(environment) };
+    const serverFiles = [inline, ...layers].map((layer) => ({
       ...layer,
       servers: fieldsOf(layer.values.mcp).servers ?? layer.values.mcp,
     }));
@@ -88,7 +90,8 @@ export const opencodeConfig: Resolver = {
           whyOff: (_name, { enabled, disabled }) => (enabled === false || disabled === true) && 'disabled',
           isDeferred: () => isSecond,
           fix: 'Set "enabled": false for a server that you do not use.',
-        }),
+          // In a call of version 1, only the first word is sure to be the server's.
+        }).map((entry) => (isSecond ? entry : { ...entry, key: serverKey(entry.name).split('_')[0] })),
       ],
       budgets: [],
       switches: [],

@@ -48,7 +48,8 @@ function versionsIn(path: string, { id, generation }: SessionRow): [ids: string[
   const version =
     generation === VERSION_2
       ? 'time_updated'
-      : "(select count(*) || ' ' || total(time_updated) from part where message_id = m.id)";
+      : `(select count(*) || ' ' || total(time_updated) from part where message_id = m.id)
+        || iif(data like '%"role":"assistant"%', ' ' || time_updated, '')`;
   const sql = `select id, ${version} as version from ${generation.messages} as m where session_id = ? order by ${generation.order}`;
   const rows = query(path, sql, id);
   return [rows.map((row) => textOf(row.id)), rows.map((row) => `${row.id} ${row.version}`)];

@@ -18,6 +18,8 @@ export const VERSION_2: Generation = {
   order: 'seq',
   lastFirst: 'seq desc',
 };
+const VERSION_2_COLUMNS =
+  'fork_session_id, tokens_input, tokens_output, tokens_reasoning, tokens_cache_read, tokens_cache_write,';
 /** Ids have wrapped around, so time comes first. */
 const VERSION_1: Generation = {
   sessions: 'session',
@@ -74,10 +76,22 @@ function rowOf(row: Fields, generation: Generation): SessionRow {
   const version = generation === VERSION_2 && !isAtLeast(textOf(row.version), '2') ? '2' : row.version;
   const { parent_id: parentID, fork_session_id: forkedFrom, directory, title } = row;
   const revert = parseFields(textOf(row.revert) || '{}')?.messageID;
+  const cache = { read: row.tokens_cache_read, write: row.tokens_cache_write };
+  const tokens = { input: row.tokens_input, output: row.tokens_output, reasoning: row.tokens_reasoning, cache };
   return {
     id,
     generation,
-    info: { id, parentID, forkedFrom, directory, title, version, revert: { messageID: revert }, time: { created } },
+    info: {
+      id,
+      parentID,
+      forkedFrom,
+      directory,
+      title,
+      version,
+      tokens,
+      revert: { messageID: revert },
+      time: { created },
+    },
     stamp: {
       token: [id, generation.sessions, row.time_updated, row.changes, row.messages, row.written, revert].join(' '),
       size: countOf(row.messages) * BYTES_PER_MESSAGE,
@@ -95,7 +109,7 @@ export function selectSessions(path: string, clauses: string, ...values: string[
   for (const generation of generations) {
     const { sessions, messages, lastFirst } = generation;
     const sql = `select id, parent_id, directory, title, version, revert, time_created, time_updated,
-      ${generation === VERSION_2 ? 'fork_session_id,' : ''} ${changes} as changes,
+      ${generation === VERSION_2 ? VERSION_2_COLUMNS : ''} ${changes} as changes,
       (select count(*) from ${messages} where session_id = s.id) as messages,
       (select time_updated from ${messages} where session_id = s.id order by ${lastFirst} limit 1) as written
       from ${sessions} as s where id in (select id from ${sessions} ${clauses})`;
