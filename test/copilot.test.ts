@@ -114,3 +114,31 @@ test('its config: every instruction file loads, and a long skill listing loses i
   expect([entry('s10').listing, entry('s49').listing]).toEqual(['described', 'name-only']);
   expect(finding('skill-listing-overflow')).toMatch(/lost their descriptions/);
 });
+
+test('a turn that a crash cut off is over once the session is resumed', () => {
+  const log = new CopilotLog().say().call('bash', { command: 'ls' }).wait(300).add('session.resume').say();
+  expect(transcriptAt(scratchFile(log)).readWhole().session.present().turn).toMatchObject({
+    isUnderWay: true,
+    since: log.time,
+  });
+});
+
+test("the cache's lifetime is the one on record, also for OpenAI's models", () => {
+  const modelCacheState = [{ modelId: 'gpt-5-mini', cacheTtlSeconds: 86_400 }];
+  const stateAfterAnHour = (log) => reportOn(log.turn().wait(3600)).cache.state;
+  const log = () => new CopilotLog({ model: 'gpt-5-mini', size: 90_000 }).turn();
+  expect([log(), log().add('session.usage_checkpoint', { modelCacheState })].map(stateAfterAnHour)).toEqual([
+    'cold',
+    'warm',
+  ]);
+});
+
+test("config takes the window from the folder's last session, and a report gives a cost that only totals show", () => {
+  const home = scratchFolder();
+  new CopilotLog({ cwd: home }).turn().saveIn(home);
+  expect(ctxtop(['config', '--harness', 'copilot'], { home }).stdout).toContain('168k');
+  const usage = { inputTokens: 100_000, outputTokens: 0 };
+  const modelMetrics = { 'claude-sonnet-4.6': { requests: { count: 2 }, usage } };
+  const old = new CopilotLog({ isOld: true }).turn().add('session.shutdown', { modelMetrics });
+  expect(ctxtop(['report', scratchFile(old)]).stdout).toContain('$0.30 at list prices');
+});

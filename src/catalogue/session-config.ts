@@ -1,5 +1,6 @@
 import type { Gauge } from '../analysis/gauge.ts';
 import type { StartupFile } from '../analysis/startup-files.ts';
+import { once } from '../collections/memoize.ts';
 import type { ResolvedConfig } from '../config/config.ts';
 import { ConfigFiles } from '../config/config-files.ts';
 import type { ModelChoice } from '../config/resolver.ts';
@@ -8,7 +9,7 @@ import type { Harness } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { LoadedSession } from '../reading/loaded-session.ts';
-import { lastModel } from './last-model.ts';
+import { lastSetup } from './last-setup.ts';
 
 export interface ConfigRequest extends Pick<ModelChoice, 'model' | 'profile' | 'countExactly'> {
   /** Where the client would start. */
@@ -27,7 +28,7 @@ export function resolveConfig(
   const environment = { ...environmentOf(harness, invocation.environment, key), cwd };
   const choice: ModelChoice = {
     model: model ?? gauge?.moment.evidence.setup.model ?? undefined,
-    lastModel: () => lastModel(harness, environment),
+    lastSetup: once(() => lastSetup(harness, environment)),
     windowFor: (chosen) => invocation.preferences(chosen).window ?? (model ? undefined : gauge?.modelWindow),
     profile,
     countExactly,

@@ -1,3 +1,4 @@
+import type { Setup } from '../session/events.ts';
 import { digestOf } from '../text/digest.ts';
 import type { Fields } from '../text/json-values.ts';
 import { toLabel } from '../text/plain-text.ts';
@@ -23,8 +24,8 @@ export interface ModelChoice {
   windowFor?(model: string): number | undefined;
   /** For OpenAI's models. The live view does without it: the tokenizer would double its memory. */
   countExactly?: Count;
-  /** The model of the folder's last session. It costs a read, so it is asked for only if the settings name none. */
-  lastModel(): string | null;
+  /** That of the folder's last session. It costs a read, so it is asked for only where the settings leave something open. */
+  lastSetup(): Setup | null;
 }
 
 export type Resolution = Omit<ResolvedConfig, 'harness' | 'flaws' | 'sources'>;
@@ -39,7 +40,7 @@ export interface Resolver {
 export function chooseModel(choice: ModelChoice, configured: string, usual: string): [model: string, source: string] {
   if (choice.model) return [toLabel(choice.model), 'as named, or as in the session'];
   if (configured) return [toLabel(configured), "from the client's settings"];
-  const last = choice.lastModel();
+  const last = choice.lastSetup()?.model;
   return last ? [last, "as in this folder's last session"] : [usual, "the client's default"];
 }
 

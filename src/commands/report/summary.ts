@@ -61,8 +61,11 @@ function helpSentence(context: ContextOverview, usd: number | null): string {
 export function summaryOf(context: ContextOverview, bill: Bill, subagentUsd: number): string {
   const { requests } = context;
   const [first, last] = [requests[0], requests.at(-1)];
-  if (!first || !last) return 'No request of this session has been measured yet.';
   const usd = knownCost(bill);
+  if (!first || !last)
+    return usd
+      ? `The client recorded only totals for this session, which come to ${bill.unpricedRequests ? 'at least ' : ''}${formatDollars(usd)}.`
+      : 'No request of this session has been measured yet.';
   const cost =
     usd === null
       ? ''

@@ -76,9 +76,9 @@ export function reportPage(report: Report, width: number, hasLetters: boolean): 
     ...wrapParts(width, [
       ...(place.id ? [[muted(place.id)]] : []),
       [muted(position)],
-      ...(first && last
+      ...(first && last ? [[muted(`${formatMoment(first.sentAt)} to ${formatMoment(last.answeredAt)}`)]] : []),
+      ...(calls.length || first
         ? [
-            [muted(`${formatMoment(first.sentAt)} to ${formatMoment(last.answeredAt)}`)],
             [
               ...billCell(bill),
               muted(` at ${priceKind} prices`),

@@ -55,7 +55,7 @@ export function tuning({ environment, preferences, isHereOnly, now }: TuningRequ
   const entriesWith = (tried: Fields) =>
     claudeCodeConfig.resolve(files, {
       settings: tried,
-      lastModel: () => null,
+      lastSetup: () => null,
       windowFor: (model) => preferences(model).window,
     }).entries;
   const entries = once(() => entriesWith({}));

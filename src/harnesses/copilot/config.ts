@@ -105,10 +105,11 @@ export const copilotConfig: Resolver = {
     const serverFiles = [...inProject('.mcp.json', '.github/mcp.json'), inUser('mcp-config.json')].map(
       ([scope, path]) => ({ scope, path, servers: files.json(path).mcpServers }),
     );
+    const last = choice.lastSetup();
     return {
       model,
       modelSource,
-      modelWindow: choice.windowFor?.(model) ?? ASSUMED_WINDOW,
+      modelWindow: choice.windowFor?.(model) ?? (last?.model === model ? last.recordedWindow : null) ?? ASSUMED_WINDOW,
       entries: [
         ...[inUser('copilot-instructions.md'), ...inProject(...PROJECT_FILES)].flatMap((file) =>
           withImports(files, file, count, seen),

@@ -13,6 +13,7 @@ export function copilotUsage(usage: Fields, model: string): ProviderUsage {
     readTokens: countOf(usage.cacheReadTokens),
     writeTokens,
     hourWriteTokens: usage.cacheTtlSeconds === 3600 ? writeTokens : 0,
+    ttlSeconds: countOf(usage.cacheTtlSeconds),
     outputTokens: countOf(usage.outputTokens),
     thinkingTokens: countOf(usage.reasoningTokens),
   };

@@ -14,6 +14,8 @@ export interface ProviderUsage {
   readTokens: number;
   writeTokens: number;
   hourWriteTokens?: number;
+  /** How long the cache lasts, where that is on record. */
+  ttlSeconds?: number;
   /** With the thinking. */
   outputTokens: number;
   /** 0 where the provider does not count it apart. */
@@ -57,7 +59,7 @@ export function callOf(usage: ProviderUsage, id: string, sentAt: number): Call {
     cacheWriteTokens,
     hourWriteTokens,
     outputTokens,
-    ttlSeconds: !isTiered ? null : hourWriteTokens ? 3600 : 300,
+    ttlSeconds: usage.ttlSeconds || (!isTiered ? null : hourWriteTokens ? 3600 : 300),
     tariff: 0,
   };
   if (typeof usd === 'number' && usd > 0 && usd < HIGHEST_CALL_USD && !resolveModel(model).prices)

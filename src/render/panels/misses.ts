@@ -13,7 +13,7 @@ export const billCell = (bill: Bill): Line =>
   knownCost(bill) === null ? [muted('?')] : [formatDollars(bill.usd), bill.unpricedRequests ? '+' : ''];
 
 export const unpricedNote = (count: number): string =>
-  `Left out, and marked + or ?: ${plural(count, 'call')} whose model or fast mode has no known price.`;
+  `Left out, and marked + or ?: ${plural(count, 'call')} with no recorded usage, or no known price for the model or its fast mode.`;
 
 export function describeBreak({ brokeAt: { tokens, label, since } }: LocatedMiss): string {
   if (!tokens) return 'Nothing was read from the cache.';
