@@ -125,3 +125,48 @@ test('its config: one instruction file for each folder, also above the repositor
     [],
   );
 });
+
+test('after an abort, a small cache is no longer renewed as if a tool still ran', () => {
+  const [home, log] = [scratchFolder(), new PiLog({ size: 20_000 }).say().tool('bash', { command: 'x' }, 10)];
+  const renewal = () => reportOn(log, { home, path: log.saveIn(home), now: log.time + 250_000 }).cache.renewedUntil;
+  expect(renewal()).not.toBe(null);
+  log.message('assistant', { content: [], provider: log.provider, model: log.model, stopReason: 'aborted' });
+  expect(renewal()).toBe(null);
+});
+
+describe('a branch', () => {
+  const labelsIn = (log) => reportOn(log).context.items.map(({ label }) => label);
+
+  test('has the tools of its own line', () => {
+    const log = new PiLog().system({ preamble: 'Help.' }, [{ name: 'read' }]).turn();
+    const { parent } = log;
+    log.system({}, [{ name: 'left', description: 'word '.repeat(3000) }]).turn('One.', { size: 13_000 });
+    expect(labelsIn(log)).toContain('Tool left');
+    log.with({ parent, size: 9050 }).system({ cwd: '/x' }).turn();
+    expect(labelsIn(log).filter((label) => label.startsWith('Tool '))).toEqual(['Tool read']);
+  });
+
+  test('back to after a compaction is no new one, and leaves one summary at the next', () => {
+    const log = new PiLog().turn().say();
+    const kept = log.parent;
+    const { parent } = log.answer().compact(kept);
+    log.turn().compact().turn().with({ parent }).turn();
+    expect(reportOn(log).compactions).toHaveLength(2);
+    expect(
+      reportOn(log.compact(kept).turn()).context.items.filter(({ category }) => category === 'summary'),
+    ).toHaveLength(1);
+  });
+});
+
+test('advice to compact sooner counts only the model that its setting names, and says when it was not tried', () => {
+  const home = scratchFolder();
+  for (const [index, model] of ['claude-opus-5', 'claude-opus-5', 'claude-opus-5', 'claude-sonnet-5'].entries()) {
+    const log = new PiLog({ id: `01a2e0c9-000${index}`, model, time: Date.now() - 86_400_000 });
+    for (let turn = 1; turn <= 60; turn++) log.turn('Go on.', { size: turn * 10_000 });
+    log.saveIn(home);
+  }
+  const insights = () => ctxtop(['insights', '--json'], { home }).json;
+  expect(insights().notes).toEqual(['Compacting sooner was not tried for pi: its settings name no default model.']);
+  put(join(home, '.pi/agent/settings.json'), { defaultProvider: 'anthropic', defaultModel: 'claude-opus-5' });
+  expect(insights().actions[0].evidence).toContain('in 3 of 4 sessions');
+});

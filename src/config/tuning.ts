@@ -24,7 +24,9 @@ export interface Tuning {
   /** Undefined where ctxtop does not write them. */
   file?: string;
   /** The size from which its usual model is in the dumb zone, and that at which it compacts now. Null if it cannot be set. */
-  compaction: { dumbFrom: number; compactAt: number | null; smallest: number } | null;
+  compaction: { dumbFrom: number; compactAt: number | null; smallest: number; onlyModel?: string } | null;
+  /** Says what is not tried, where the user might expect it. */
+  note?: string;
   compactingAt(tokens: number): { how: string; settings?: Fields };
   /** Where the user can choose the cache's tier. `chosen` is the one in the settings. */
   tier?: { chosen: unknown; settingsFor(tier: Tier): Fields };

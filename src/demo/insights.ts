@@ -37,7 +37,13 @@ export const demoInsights = once((): Insights => {
       project: DEMO_FOLDER,
       title: () => loaded.session.title,
     };
-    const course = gathering.add({ entry, flow: () => flow, name, rules: { policy, preferences }, isTunable: true });
+    const course = gathering.add({
+      entry,
+      withFlow: () => ({ entry, flow }),
+      name,
+      rules: { policy, preferences },
+      isTunable: true,
+    });
     if (course) trials.add(course);
   }
   const { spend, subjects } = gathering;

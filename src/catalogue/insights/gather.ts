@@ -25,7 +25,7 @@ export interface Period {
 }
 
 /** A transcript with what applies to it. */
-export interface Witness extends Pick<Itemised, 'entry' | 'flow'> {
+export interface Witness extends Pick<Itemised, 'entry' | 'withFlow'> {
   name: SessionName;
   rules: Rules;
   /** It ran with the settings that could be changed, and not with another account's. */
@@ -47,9 +47,9 @@ export class Gathering {
   }
 
   /** Returns its own conversation within the period. */
-  add({ entry, flow: readFlow, name, rules, isTunable }: Witness): Course | null {
-    const flow = readFlow();
-    if (!flow) return null;
+  add({ withFlow, name, rules, isTunable }: Witness): Course | null {
+    const { entry, flow } = withFlow() ?? {};
+    if (!entry || !flow) return null;
     const { since, earliest } = this.#period;
     const costs = new Map<PeriodSpend, PromptCosts>();
     const calls: PricedCall[] = [];

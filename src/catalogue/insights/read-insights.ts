@@ -57,7 +57,7 @@ function witnessesOf(all: readonly Itemised[], invocation: Invocation): Witness[
   const names = new Map<string, SessionName>();
   return all
     .toSorted((a, b) => billingOrder([a.session, a.entry], [b.session, b.entry]))
-    .map(({ session, entry, flow }) => {
+    .map(({ session, entry, withFlow }) => {
       const { harness, key } = session;
       const id = rootOf(entry);
       const name = names.get(`${harness.id} ${id}`) ?? {
@@ -71,7 +71,7 @@ function witnessesOf(all: readonly Itemised[], invocation: Invocation): Witness[
       const rules = rulesOf(session, entry);
       return {
         entry,
-        flow,
+        withFlow,
         name,
         rules,
         isTunable: rules.policy.isOwn && !environmentOf(harness, environment, key).dataFolder,
@@ -160,6 +160,7 @@ export async function readInsights(
   actions.push(
     ...heavyOutput(subjects.floods.values(), spend.usd, (id) => tuned.get(id)?.tuning.instructionFile ?? ''),
   );
+  const untried = [...tuned.values()].flatMap(({ tuning, trials }) => (trials.hasSessions && tuning.note) || []);
   return {
     since,
     now,
@@ -167,10 +168,13 @@ export async function readInsights(
     before: before.requests ? before : null,
     heaviest: gathering.heaviest(),
     actions: actions.sort((a, b) => (b.savedUsd ?? 0) - (a.savedUsd ?? 0)),
-    notes: cuts.map(
-      ({ harness, tuning, time }) =>
-        `${harness.name} deletes transcripts after ${plural(tuning.keptDays ?? 0, 'day')}, so ${time > since + GRACE_MS ? 'the start of this period may be missing' : 'there is no whole period before to compare with'}.`,
-    ),
+    notes: [
+      ...untried,
+      ...cuts.map(
+        ({ harness, tuning, time }) =>
+          `${harness.name} deletes transcripts after ${plural(tuning.keptDays ?? 0, 'day')}, so ${time > since + GRACE_MS ? 'the start of this period may be missing' : 'there is no whole period before to compare with'}.`,
+      ),
+    ],
     priceKind: priceKindOf(gathering.pricedModels, preferences),
     unreadable: index.unreadable,
   };

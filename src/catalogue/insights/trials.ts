@@ -55,6 +55,10 @@ export class Trials {
     this.#compacting = new Map(wanted.map((size) => [size, new Trial()]));
   }
 
+  get hasSessions(): boolean {
+    return this.#counts.sessions > 0;
+  }
+
   add(course: Course): void {
     const { calls } = course;
     const [counts, last] = [this.#counts, calls.at(-1)];
@@ -63,8 +67,9 @@ export class Trials {
     counts.requests += calls.length;
     for (const { contextTokens } of calls)
       counts.dumbRequests += Number(contextTokens >= (this.#tuning.compaction?.dumbFrom ?? 0));
+    const onlyModel = this.#tuning.compaction?.onlyModel;
     for (const [size, trial] of this.#compacting)
-      trial.add(replayCompacting(course, (_call, tokens) => tokens >= size));
+      trial.add(replayCompacting(course, ({ model }, tokens) => tokens >= size && (!onlyModel || model === onlyModel)));
     const isCaught = ({ hadExpired, opensTurn, prices, ttlSeconds }: PricedCall, tokens: number) =>
       hadExpired && opensTurn && dollars(tokens, writePrice(prices, ttlSeconds)) > this.#guardOver;
     if (this.#tuning.guardCommand) this.#guard.add(replayCompacting(course, isCaught));

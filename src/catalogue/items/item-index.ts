@@ -11,8 +11,8 @@ import { foldItems, openItemFolder } from './item-folder.ts';
 export interface Itemised {
   session: Listed;
   entry: ItemEntry;
-  /** Null if the session has gone since its entry was read. */
-  flow(): ItemFlow | null;
+  /** With the entry that it goes with, which is a later one if the session has changed. Null if it has gone. */
+  withFlow(): { entry: ItemEntry; flow: ItemFlow } | null;
 }
 
 export interface ItemIndex {
@@ -50,13 +50,11 @@ export async function readItemIndex(
   const itemised = wanted.flatMap((session): Itemised[] => {
     const entry = entries.get(session);
     if (!entry) return [];
-    const flow = () => {
+    const withFlow = () => {
       const stored = folder.loadWhole(session);
-      // A session that has only grown since has the same rows at its start.
-      const flow = stored?.entry.stamp === entry.stamp ? stored.annex : foldItems(folder, session)?.flow;
-      return flow ?? null;
+      return stored?.entry.stamp === entry.stamp ? { entry, flow: stored.annex } : (foldItems(folder, session) ?? null);
     };
-    return [{ session, entry, flow }];
+    return [{ session, entry, withFlow }];
   });
   return { sessions: itemised, unreadable: listing.unreadable + wanted.length - itemised.length };
 }

@@ -86,7 +86,8 @@ export function insightsPage(insights: Insights, project: string, width: number)
       priceNote(priceKind),
       spend.usd > 0 && 'A category is charged for every request that carried it; Output is the price of writing it.',
       ...notes,
-      spend.unpricedRequests > 0 && `Left out: ${plural(spend.unpricedRequests, 'call')} with no known price.`,
+      spend.unpricedRequests > 0 &&
+        `Left out: ${plural(spend.unpricedRequests, 'call')} with no recorded usage or no known price.`,
       unreadable > 0 && `${plural(unreadable, 'file')} could not be read.`,
     ]
       .filter(Boolean)

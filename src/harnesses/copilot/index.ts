@@ -22,7 +22,7 @@ export const copilot: Harness = {
   cacheRules: vendorCache,
   policies,
   config: copilotConfig,
-  tuning: fixedTuning,
+  tuning: () => fixedTuning('Copilot CLI', 'it has no setting for that'),
   survey,
   findById,
   stores: (environment) => [sessionsFolder(environment)],

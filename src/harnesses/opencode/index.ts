@@ -21,7 +21,7 @@ export const opencode: Harness = {
   cacheRules: vendorCache,
   policies,
   config: opencodeConfig,
-  tuning: fixedTuning,
+  tuning: () => fixedTuning('OpenCode', 'no setting for that is known to work in every version'),
   survey,
   findById,
   stores: (environment) => [opencodeData(environment)],

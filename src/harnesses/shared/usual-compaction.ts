@@ -12,9 +12,9 @@ export function usualCompaction(policy: Policy, preferences: Preferences) {
 /** What is left of a conversation when each tool result is cut to 2,000 characters: 30% to 79% in three long sessions. */
 export const SHORTENED_SHARE = 0.6;
 
-/** For a client whose point of compaction no setting is known to move. */
-export const fixedTuning = (): Tuning => ({
+export const fixedTuning = (name: string, reason: string): Tuning => ({
   compaction: null,
+  note: `Compacting sooner was not tried for ${name}: ${reason}.`,
   compactingAt: () => ({ how: '' }),
   instructionFile: 'AGENTS.md',
 });

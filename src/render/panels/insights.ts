@@ -123,7 +123,7 @@ export function drawActionDetail({ evidence, assumes, how }: Recommendation, wid
   return lines.map((line) => ['  ', ...line]);
 }
 
-export const NOTHING_TO_CHANGE = 'Nothing would have saved enough on these sessions to be worth a change.';
+export const NOTHING_TO_CHANGE = 'No change would have saved enough, in enough sessions, to recommend it.';
 export const OVERLAP_NOTE = 'each by itself: the savings overlap';
 
 export function periodName({ since, now }: Pick<Insights, 'since' | 'now'>): string {
@@ -141,7 +141,7 @@ export function insightsSummary(insights: Insights): string {
     actions: [best],
   } = insights;
   const period = periodName(insights).replace(/^the/, 'in the');
-  if (!spend.requests) return `There were no requests ${period}.`;
+  if (!spend.requests && !spend.usd) return `There were no requests ${period}.`;
   const change = before?.usd ? spend.usd / before.usd - 1 : null;
   const compared =
     change === null
