@@ -87,7 +87,7 @@ test('the item index has paths and programs, and no prompt, argument or output',
       .answer();
   });
   insightsIn(home);
-  const folder = join(home, '.cache/ctxtop/items-1');
+  const folder = join(home, '.cache/ctxtop/items-2');
   const stored = readdirSync(folder)
     .map((name) => readFileSync(join(folder, name), 'latin1'))
     .join()

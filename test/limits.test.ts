@@ -94,8 +94,8 @@ test("no command writes outside ctxtop's cache", async () => {
   expect(snapshot()).toEqual(before);
   expect(readdirSync(env.XDG_CACHE_HOME, { recursive: true }).sort()).toEqual([
     'ctxtop',
-    'ctxtop/index-1',
-    expect.stringMatching(/^ctxtop.index-1.claude-code\.\w+$/),
+    'ctxtop/index-2',
+    expect.stringMatching(/^ctxtop.index-2.claude-code\.\w+$/),
     'ctxtop/status',
     'ctxtop/status/______escape.json',
     'ctxtop/token-counts-1.bin',

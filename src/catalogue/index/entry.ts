@@ -9,7 +9,7 @@ import type { Calls } from './calls.ts';
  * Raise it whenever an entry's shape changes, or a scanner or the estimator would give another entry for the same
  * records. `test/index.test.ts` fails until you do.
  */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 /** What the index knows of a session: evidence, and no conversation text. Settings and prices are applied on reading. */
 export interface IndexEntry {
