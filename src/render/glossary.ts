@@ -47,6 +47,11 @@ export const GLOSSARY: Record<string, readonly Term[]> = {
     ),
     term('Pending', 'Added since the last request. The next request will send it.'),
     term('Reserve', 'The end of the window, which stays empty because auto-compact starts before it.', /Reserve|░/),
+    term(
+      '! cut',
+      'That many skills are listed without their descriptions, so the model will seldom use them.',
+      /! ?\d+ (cut|without)/,
+    ),
     term('Last turn', 'How much a category grew or shrank in the latest turn.'),
     term(
       'Dead weight',

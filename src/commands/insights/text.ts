@@ -39,11 +39,11 @@ function heaviestLines({ heaviest, spend }: Insights, width: number): Line[] {
   const blocks = isWide
     ? tables.flatMap((table, index) => (index % 2 ? [] : [sideBySide(table, each, 3, tables[index + 1] ?? [])]))
     : tables;
-  const note = 'what carrying each cost; a file or a command also counts under its tool';
+  const note = 'the cost of keeping each in the window; a file or a command also counts under its tool';
   return blocks.length
     ? [
         [],
-        heading('Heaviest', width, [muted(note)], []),
+        heading('Heaviest', width, [muted(note)], [muted(note.split(';')[0] ?? '')], []),
         ...blocks.flatMap((block, index) => (index ? [[], ...block] : block)),
       ]
     : [];

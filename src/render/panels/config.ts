@@ -189,7 +189,7 @@ export function drawConfigTotal({ config, entries, smartTokens, prices, priceKin
     unknown > 0 && [muted(`plus ${unknown} of unknown size`)],
     prices && [
       formatDollars((tokens * prices.cacheRead) / 1e4),
-      muted(` per 100 warm requests (${priceKind === 'list' ? 'list' : `${priceKind} prices`})`),
+      muted(` per 100 warm requests at ${priceKind} prices`),
     ],
   ]);
 }

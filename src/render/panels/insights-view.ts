@@ -76,7 +76,13 @@ export function drawInsightsView(insights: Insights, { width, height }: Size, op
     return [heading('Where it went', size.width), ...rows, ...models];
   };
   const heavy = (size: Size): Line[] => [
-    heading('Heaviest', size.width, [muted('what carrying each cost')], []),
+    heading(
+      'Heaviest',
+      size.width,
+      [muted('the cost of keeping each in the window')],
+      [muted('cost in the window')],
+      [],
+    ),
     ...drawTable(
       [KIND_COLUMN, ...HEAVY_COLUMNS],
       heaviest,
