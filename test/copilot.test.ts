@@ -123,14 +123,13 @@ test('a turn that a crash cut off is over once the session is resumed', () => {
   });
 });
 
-test("the cache's lifetime is the one on record, also for OpenAI's models", () => {
-  const modelCacheState = [{ modelId: 'gpt-5-mini', cacheTtlSeconds: 86_400 }];
-  const stateAfterAnHour = (log) => reportOn(log.turn().wait(3600)).cache.state;
-  const log = () => new CopilotLog({ model: 'gpt-5-mini', size: 90_000 }).turn();
-  expect([log(), log().add('session.usage_checkpoint', { modelCacheState })].map(stateAfterAnHour)).toEqual([
-    'cold',
-    'warm',
-  ]);
+test("the cache's lifetime is the one on record, also for OpenAI's models, and changes no price", () => {
+  const modelCacheState = [{ modelId: 'gpt-5.4', cacheTtlSeconds: 86_400 }];
+  const log = () => new CopilotLog({ model: 'gpt-5.4', size: 90_000 }).turn();
+  const told = () => log().add('session.usage_checkpoint', { modelCacheState });
+  const caches = [log(), told(), told().turn()].map((own) => reportOn(own.wait(3600)).cache);
+  expect(caches.map(({ state }) => state)).toEqual(['cold', 'warm', 'warm']);
+  expect(caches[1].rewriteUsd).toBe(caches[0].rewriteUsd);
 });
 
 test("config takes the window from the folder's last session, and a report gives a cost that only totals show", () => {

@@ -25,8 +25,8 @@ export function listPrices({ prices, longPrompt, formerly }: Model, promptTokens
 
 /** What it costs to send a token that the cache does not have.  */
 export function writePrice(prices: Prices, ttlSeconds: number | null): number {
-  if (ttlSeconds === null) return prices.cacheWrite;
-  return ttlSeconds >= 3600 ? prices.cacheWrite1h : prices.cacheWrite5m;
+  // Only these two lifetimes are tiers with prices of their own.
+  return ttlSeconds === 3600 ? prices.cacheWrite1h : ttlSeconds === 300 ? prices.cacheWrite5m : prices.cacheWrite;
 }
 
 /** Output costs five times as much as input at most vendors. */

@@ -197,6 +197,8 @@ export type ScanEvent =
   | { type: 'limits'; reading: LimitReading }
   /** The client has sent the latest prompt again, only to keep it in the cache. */
   | { type: 'renewal'; time: number }
+  /** The service has said, after the latest request, how long it keeps this model's cache. */
+  | { type: 'lifetime'; model: string; ttlSeconds: number }
   /** The user has stopped the turn. */
   | { type: 'interruption' }
   | { type: 'request'; request: RequestFacts }

@@ -70,6 +70,11 @@ export class RequestLog<R extends LoggedRequest = LoggedRequest> {
       case 'renewal':
         if (state.requests.length) (state.requests.at(-1) as R).renewedAt = event.time;
         break;
+      case 'lifetime': {
+        const latest = state.requests.at(-1);
+        if (latest && isSameModel(latest.model, event.model)) latest.ttlSeconds ??= event.ttlSeconds;
+        break;
+      }
       case 'interruption':
         [state.sendingSince, state.isInterrupted] = [null, true];
         break;

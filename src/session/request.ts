@@ -11,13 +11,12 @@ export interface WindowEvidence {
 }
 
 /** What came between two requests, other than appending. */
-/** No new compaction: a rewind has gone back to just after an earlier one. */
-export const RETURN_TRIGGER = 'rewind';
-
 export type Change = 'compaction' | 'clearing' | 'rewind' | null;
 
 /** The trigger of a compaction that the provider made within a request. */
 export const SERVER_TRIGGER = 'server';
+/** No new compaction: a rewind has gone back to just after an earlier one. */
+export const RETURN_TRIGGER = 'rewind';
 
 /** A request as a scan knows it: its figures and its place in the conversation, but not its items. */
 export interface LoggedRequest extends RequestFacts, ResponseFacts {

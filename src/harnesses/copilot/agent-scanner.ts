@@ -22,8 +22,6 @@ export interface AgentState {
   compactionFrom: number | undefined;
   /** Prompts for permission that are open. */
   asking: number;
-  /** How long the service keeps each model's cache, where it has said. */
-  cacheSeconds: Map<string, number>;
 }
 
 /** The events of one agent: the session's own, or a subagent's. */
@@ -42,7 +40,6 @@ export class AgentScanner {
       sent: null,
       compactionFrom: undefined,
       asking: 0,
-      cacheSeconds: new Map(),
     };
   }
 
@@ -97,7 +94,8 @@ export class AgentScanner {
         break;
       case 'session.usage_checkpoint':
         for (const { modelId, cacheTtlSeconds } of listOf(data.modelCacheState).map(fieldsOf))
-          state.cacheSeconds.set(toLabel(textOf(modelId)), countOf(cacheTtlSeconds));
+          if (countOf(cacheTtlSeconds))
+            thread.emit({ type: 'lifetime', model: toLabel(textOf(modelId)), ttlSeconds: countOf(cacheTtlSeconds) });
         break;
       case 'session.truncation':
         thread.emit({ type: 'drop', itemIds: [] });
@@ -124,22 +122,19 @@ export class AgentScanner {
     if (countOf(usage.maxPromptTokens)) thread.change({ recordedWindow: countOf(usage.maxPromptTokens) });
     const [toolCount, effort] = [countOf(usage.availableToolCount), toLabel(textOf(usage.reasoningEffort))];
     const earlier = state.sent?.toolCount ?? toolCount;
-    state.requestId = thread.request(
-      copilotUsage({ cacheTtlSeconds: state.cacheSeconds.get(model), ...usage }, model),
-      {
-        id,
-        isReplayed,
-        sentAt: countOf(usage.duration) ? time - countOf(usage.duration) : state.sentAt || time,
-        answeredAt: time,
-        callsTools: countOf(usage.numToolCalls) > 0 || usage.finishReason === 'tool_calls',
-        hasThinking: false,
-        change:
-          earlier === toolCount
-            ? compareFingerprints('system', state.sent?.system, state.system)
-            : { layer: 'tools', detail: `${earlier} → ${toolCount} tools` },
-        settings: effort && !resolveModel(model).cacheSurvivesEffort ? { effort } : {},
-      },
-    );
+    state.requestId = thread.request(copilotUsage(usage, model), {
+      id,
+      isReplayed,
+      sentAt: countOf(usage.duration) ? time - countOf(usage.duration) : state.sentAt || time,
+      answeredAt: time,
+      callsTools: countOf(usage.numToolCalls) > 0 || usage.finishReason === 'tool_calls',
+      hasThinking: false,
+      change:
+        earlier === toolCount
+          ? compareFingerprints('system', state.sent?.system, state.system)
+          : { layer: 'tools', detail: `${earlier} → ${toolCount} tools` },
+      settings: effort && !resolveModel(model).cacheSurvivesEffort ? { effort } : {},
+    });
     state.sent = { toolCount, system: state.system };
   }
 
