@@ -263,11 +263,13 @@ test('each nested instruction file, and each server that a script calls, counts'
 test('a server with an underscore in its name, given in a variable, is seen to be used', () => {
   const home = scratchFolder();
   const key = new OpenCodeLog({ cwd: home }).say().tool('my_db_query', {}, 50).answer().saveIn(home);
-  const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp: { my_db: {}, other: {} } }) };
+  const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify({ mcp: { my_db: {}, other: {}, db_a: {}, db_b: {} } }) };
   const { entries } = ctxtop(['config', key, '--json'], { home, env }).json;
   expect(entries.map(({ name, uses }) => [name, uses])).toEqual([
     ['my_db', 1],
     ['other', 0],
+    ['db_a', undefined],
+    ['db_b', undefined],
   ]);
 });
 
@@ -302,4 +304,11 @@ test("a change to a finished reply's own row is seen", async () => {
   await Promise.resolve();
   transcript.read();
   expect(transcript.session.present().change).toBe(null);
+});
+
+test('version 2: an undone cold turn is billed on the first model, also while a later turn runs', () => {
+  const log = new OpenCodeLog({ version: '2.2.5' }).turn('One.', { size: 20_000, read: 0, write: 20_000, output: 0 });
+  const { costUsd } = reportOn(log).session;
+  log.with({ model: 'claude-haiku-4-5', totals: { tokens_cache_write: 40_000 } }).say();
+  expect(reportOn(log, { path: log.saveIn(scratchFolder()) }).session.costUsd).toBeCloseTo(2 * costUsd, 4);
 });

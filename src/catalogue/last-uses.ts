@@ -1,5 +1,5 @@
 import type { ResolvedConfig } from '../config/config.ts';
-import { isUsable, keyOf } from '../config/config.ts';
+import { isUsable, usesKeyOf } from '../config/config.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { UpdateOptions } from './index/session-index.ts';
@@ -23,7 +23,7 @@ export async function readLastUses(
 export function withLastUses(config: ResolvedConfig, uses: ReadonlyMap<string, number> | null): ResolvedConfig {
   const entries = config.entries.map((entry) =>
     uses && isUsable(entry)
-      ? { ...entry, lastUsedAt: Math.max(entry.lastUsedAt ?? 0, uses.get(keyOf(entry)) ?? 0) || null }
+      ? { ...entry, lastUsedAt: Math.max(entry.lastUsedAt ?? 0, uses.get(usesKeyOf(entry)) ?? 0) || null }
       : entry,
   );
   return { ...config, entries };

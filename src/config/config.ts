@@ -22,6 +22,8 @@ export interface ConfigEntry {
   lines?: number;
   /** How a transcript refers to it, if not by its name. */
   key?: string;
+  /** How a call refers to it, if not in that way. Null where its calls cannot be told from another's. */
+  calledAs?: string | null;
   /** Differs when what it sends differs. */
   digest: number;
   /** By the client's own count, or by the sessions on disk. Null if neither has a use. */
@@ -116,8 +118,11 @@ export interface ResolvedConfig {
 export const keyOf = ({ kind, name, key }: ConfigEntry): string => `${kind}:${key ?? name}`;
 
 /** It can be invoked, triggered or called, so that use means something. */
-export const isUsable = ({ kind, loading }: ConfigEntry): boolean =>
-  ['skill', 'agent', 'mcp'].includes(kind) || (kind === 'memory' && loading === 'on-demand');
+export const isUsable = ({ kind, loading, calledAs }: ConfigEntry): boolean =>
+  calledAs !== null && (['skill', 'agent', 'mcp'].includes(kind) || (kind === 'memory' && loading === 'on-demand'));
+
+export const usesKeyOf = (entry: ConfigEntry): string =>
+  entry.calledAs ? `${entry.kind}:${entry.calledAs}` : keyOf(entry);
 
 export const alwaysLoadedTokens = (entries: readonly ConfigEntry[]): number =>
   entries.reduce((sum, entry) => sum + (entry.loading === 'always' ? (entry.tokens ?? 0) : 0), 0);

@@ -1,5 +1,5 @@
 import type { Entry } from '../session/ledger/entries.ts';
-import { type ConfigEntry, type ConfigKind, isUsable, keyOf } from './config.ts';
+import { type ConfigEntry, type ConfigKind, isUsable, keyOf, usesKeyOf } from './config.ts';
 
 /** An entry as one session has it. */
 export interface JoinedEntry extends ConfigEntry {
@@ -42,7 +42,7 @@ export function joinWithSession(
   const joined = entries.map((entry): JoinedEntry => {
     const key = keyOf(entry);
     if (entry.loading === 'never') return entry;
-    const used = { ...entry, uses: isUsable(entry) ? (uses.get(key) ?? 0) : undefined };
+    const used = { ...entry, uses: isUsable(entry) ? (uses.get(usesKeyOf(entry)) ?? 0) : undefined };
     const sent = unclaimed.get(key);
     unclaimed.delete(key);
     if (sent && !sent.isOnlyNoted) {

@@ -1,13 +1,13 @@
 import { resolveModel } from '../../models/resolve.ts';
-import { apportion } from '../../session/ledger/entries.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { countOf, fieldsOf } from '../../text/json-values.ts';
 import type { ProviderUsage } from '../shared/provider-usage.ts';
+import { GITHUB, splitIntoCalls } from '../shared/provider-usage.ts';
 /** A call's figures, or a model's totals. The input includes the cache's part. */
 export function copilotUsage(usage: Fields, model: string): ProviderUsage {
   const writeTokens = countOf(usage.cacheWriteTokens);
   return {
-    provider: usage.isByok === true || resolveModel(model).window === null ? '' : 'github-copilot',
+    provider: usage.isByok === true || resolveModel(model).window === null ? '' : GITHUB,
     model,
     promptTokens: countOf(usage.inputTokens),
     readTokens: countOf(usage.cacheReadTokens),
@@ -20,16 +20,11 @@ export function copilotUsage(usage: Fields, model: string): ProviderUsage {
 }
 
 const TOTALS = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens'] as const;
-/** Far more than a client makes between two shutdowns. */
-const MOST_CALLS = 10_000;
 
 /** By model: the count of requests, and then `TOTALS`. */
 export type Billed = Map<string, number[]>;
 
-/**
- * Older clients record only running totals, when they shut down. What is new in those is shared evenly among its
- * requests, so that none is priced as one long prompt.
- */
+/** Older clients record only running totals, when they shut down. These are the calls that are new in those. */
 export function callsInTotals(metrics: Fields, billed: Billed): ProviderUsage[] {
   return Object.entries(metrics).flatMap(([model, own]) => {
     const { requests, usage } = fieldsOf(own);
@@ -37,10 +32,6 @@ export function callsInTotals(metrics: Fields, billed: Billed): ProviderUsage[] 
     const [count = 0, ...added] = totals.map((total, at) => Math.max(0, total - (billed.get(model)?.[at] ?? 0)));
     if (!count) return [];
     billed.set(model, totals);
-    const weights = Array<number>(Math.min(count, MOST_CALLS)).fill(1);
-    const shares = added.map((total) => apportion(total, weights));
-    return weights.map((_, call) =>
-      copilotUsage(Object.fromEntries(TOTALS.map((name, at) => [name, shares[at]?.[call]])), model),
-    );
+    return splitIntoCalls(copilotUsage(Object.fromEntries(TOTALS.map((name, at) => [name, added[at]])), model), count);
   });
 }

@@ -8,15 +8,13 @@ import { toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { promptLabel } from '../shared/message-parts.ts';
 import type { ProviderUsage } from '../shared/provider-usage.ts';
-import { nameAtProvider } from '../shared/provider-usage.ts';
 import type { ThreadState } from '../shared/thread.ts';
 import { Thread } from '../shared/thread.ts';
 import { kindsChangedBy } from './instructions.ts';
 import { isTypedPart, partsIn, resultId } from './itemiser.ts';
 import { isReply } from './messages.ts';
 import { isVersion2 } from './settings.ts';
-import type { Billed } from './undone.ts';
-import { addToBilled, noneBilled, undoneCalls } from './undone.ts';
+import { type CallSums, undoneCalls, withCall } from './undone.ts';
 
 const MESSAGES_SAVED = 200;
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-/;
@@ -33,7 +31,8 @@ interface SessionState {
   /** Those that have been dropped, each with the last position by then. An undo does not bring them back. */
   dropped: { itemId: string; position: number }[];
   position: number;
-  billed: Billed;
+  isFork: boolean;
+  billed: CallSums | null;
 }
 
 function usageOf({ providerID, modelID, tokens, cost, ...info }: Fields): ProviderUsage {
@@ -76,7 +75,8 @@ export class OpenCodeScanner implements Scanner {
       pruned: [],
       dropped: [],
       position: 0,
-      billed: noneBilled(),
+      isFork: false,
+      billed: null,
     };
   }
 
@@ -118,7 +118,7 @@ export class OpenCodeScanner implements Scanner {
     if (!PLACEHOLDER_TITLE.test(textOf(title))) thread.setTitle(toLabel(textOf(title)), 0);
     if (record.isAtEnd) {
       this.#prune(Infinity);
-      if (isVersion2(textOf(version)) && !thread.state.turn?.isUnderWay) this.#billUndone(tokens, textOf(id));
+      if (isVersion2(textOf(version))) this.#billUndone(tokens, textOf(id));
       // What was undone stays in the store until the next prompt.
       const to = this.#positionOf(fieldsOf(revert).messageID);
       if (to === undefined) return;
@@ -128,6 +128,7 @@ export class OpenCodeScanner implements Scanner {
       return;
     }
     [state.createdAt, state.startsCold] = [epochOf(fieldsOf(time).created) ?? 0, Boolean(forkedFrom)];
+    state.isFork = state.startsCold;
     thread.emit({
       type: 'identity',
       id: toLabel(textOf(id)) || undefined,
@@ -142,16 +143,10 @@ export class OpenCodeScanner implements Scanner {
   /** Their time is not known, so they count from the session's start. */
   #billUndone(tokens: unknown, id: string): void {
     const { billed, createdAt } = this.#state;
-    const { provider = '', model } = this.#thread.state.setup;
-    const total = usageOf({
-      tokens,
-      providerID: provider,
-      modelID: nameAtProvider(provider, model ?? ''),
-      isVersion2: true,
-    });
-    for (const usage of undoneCalls(total, billed)) {
-      this.#thread.sideCall(usage, `${id} undone ${billed.promptTokens}`, createdAt);
-      addToBilled(billed, usage);
+    if (!billed) return;
+    for (const usage of undoneCalls(usageOf({ tokens, isVersion2: true }), billed)) {
+      this.#thread.sideCall(usage, `${id} undone ${billed.usage.promptTokens}`, createdAt);
+      withCall(billed, usage);
     }
   }
 
@@ -166,8 +161,8 @@ export class OpenCodeScanner implements Scanner {
 
   /** A fork's total leaves out what it copied, unless version 1 made it. */
   #noteBilled(usage: ProviderUsage): void {
-    const { billed, startsCold, time, createdAt } = this.#state;
-    if (!startsCold || time >= createdAt) addToBilled(billed, usage);
+    const state = this.#state;
+    if (!state.isFork || state.time >= state.createdAt) state.billed = withCall(state.billed, usage);
   }
 
   #noteWork(reply: Fields): void {

@@ -1,30 +1,27 @@
-import { apportion } from '../../session/ledger/entries.ts';
-import type { ProviderUsage } from '../shared/provider-usage.ts';
+import { type ProviderUsage, splitIntoCalls, USAGE_SUMS } from '../shared/provider-usage.ts';
 
-const FIGURES = ['promptTokens', 'readTokens', 'writeTokens', 'outputTokens'] as const;
-const MOST_CALLS = 1000;
+export interface CallSums {
+  /** The first call's model and provider, with the sums of all. */
+  usage: ProviderUsage;
+  firstPrompt: number;
+  largestPrompt: number;
+}
 
-/** The sums of a session's calls so far, and its largest prompt. */
-export type Billed = Record<(typeof FIGURES)[number] | 'peak', number>;
-
-export const noneBilled = (): Billed => ({ promptTokens: 0, readTokens: 0, writeTokens: 0, outputTokens: 0, peak: 0 });
-
-export function addToBilled(billed: Billed, usage: ProviderUsage): void {
-  for (const name of FIGURES) billed[name] += usage[name];
-  billed.peak = Math.max(billed.peak, usage.promptTokens);
+export function withCall(sums: CallSums | null, call: ProviderUsage): CallSums | null {
+  if (!call.promptTokens) return sums;
+  if (!sums)
+    return { usage: { ...call, usd: undefined }, firstPrompt: call.promptTokens, largestPrompt: call.promptTokens };
+  for (const name of USAGE_SUMS) sums.usage[name] += call[name];
+  sums.largestPrompt = Math.max(sums.largestPrompt, call.promptTokens);
+  return sums;
 }
 
 /**
- * Version 2 deletes undone turns, but keeps them in the session's total. What the total has beyond the messages is
- * shared among enough calls that none is priced as one long prompt. Without a read from the cache it is only the title.
+ * Version 2 deletes undone turns, but keeps them in the session's total. Their model is not known, so it is taken to be
+ * the first, which no later message changes. A remainder that is smaller than any request is the call for the title.
  */
-export function undoneCalls(total: ProviderUsage, billed: Billed): ProviderUsage[] {
-  const rest = (name: (typeof FIGURES)[number]) => Math.max(0, total[name] - billed[name]);
-  if (!rest('readTokens') || !rest('promptTokens') || !billed.peak) return [];
-  const weights = Array<number>(Math.min(MOST_CALLS, Math.ceil(rest('promptTokens') / billed.peak))).fill(1);
-  const shares = FIGURES.map((name) => [name, apportion(rest(name), weights)] as const);
-  return weights.map((_, call) => ({
-    ...total,
-    ...Object.fromEntries(shares.map(([name, own]) => [name, own[call]])),
-  }));
+export function undoneCalls(total: ProviderUsage, { usage, firstPrompt, largestPrompt }: CallSums): ProviderUsage[] {
+  const rest = { ...usage };
+  for (const name of USAGE_SUMS) rest[name] = Math.max(0, total[name] - usage[name]);
+  return rest.promptTokens < firstPrompt ? [] : splitIntoCalls(rest, Math.ceil(rest.promptTokens / largestPrompt));
 }

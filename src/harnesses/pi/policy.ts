@@ -13,7 +13,7 @@ import { countOf, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { vendorCache } from '../shared/cache-rules.ts';
 import { cataloguePrices, clientFile, guessedWindow, windowFrom } from '../shared/catalogue-limits.ts';
-import { modelIdOf, nameAtProvider, splitModelId } from '../shared/provider-usage.ts';
+import { GITHUB, modelIdOf, nameAtProvider, splitModelId } from '../shared/provider-usage.ts';
 import { SHORTENED_SHARE } from '../shared/usual-compaction.ts';
 import { stores } from './discovery.ts';
 import type { PiSettings } from './settings.ts';
@@ -31,7 +31,7 @@ const HAS_THINKING_BUDGET = /^claude-(3|[a-z]+-4(-[015])?$)/;
 function renewsUntil(request: LoggedRequest, prices: Prices, isWorking: boolean, mode: unknown): number | null {
   const { ttlSeconds, setup, settings, contextTokens } = request;
   if (!ttlSeconds || mode === 'off' || (mode === 'streaming' && !isWorking)) return null;
-  if (setup.provider !== 'anthropic' && setup.provider !== 'github-copilot') return null;
+  if (setup.provider !== 'anthropic' && setup.provider !== GITHUB) return null;
   if (settings.thinking !== 'off' && HAS_THINKING_BUDGET.test(resolveModel(request.model).id)) return null;
   const saving = (isWorking ? 1 : WARMING.idleChance) * (prices.cacheWrite5m - prices.cacheRead) - prices.cacheRead;
   const pause = ttlSeconds * 1000 * WARMING.share;

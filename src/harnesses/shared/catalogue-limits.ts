@@ -7,6 +7,7 @@ import type { WindowEvidence } from '../../session/request.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
 import type { Fields } from '../../text/json-values.ts';
 import { fieldsOf } from '../../text/json-values.ts';
+import { GITHUB } from './provider-usage.ts';
 /** What a client's own files say of a model. */
 export interface ListedWindow {
   window: number;
@@ -36,7 +37,6 @@ export function windowFrom(
   return limits(sizes.find((size) => size >= modelPeak) ?? modelPeak, 'assumed from usage', true);
 }
 
-export const GITHUB = 'github-copilot';
 /** GitHub's service gives models less room than their vendors do, by an amount that varies. */
 const GITHUB_WINDOW = 200_000;
 

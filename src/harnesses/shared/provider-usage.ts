@@ -2,6 +2,7 @@ import { usageCost } from '../../analysis/cost/bill.ts';
 import { pricesAtLevel } from '../../models/prices.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import type { Call } from '../../session/events.ts';
+import { apportion } from '../../session/ledger/entries.ts';
 import { digestOf } from '../../text/digest.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { ANTHROPIC_CACHE, vendorCache } from './cache-rules.ts';
@@ -39,6 +40,21 @@ export function splitModelId(id: string): [provider: string, name: string] {
   return [provider, name.join('/')];
 }
 
+export const GITHUB = 'github-copilot';
+export const USAGE_SUMS = ['promptTokens', 'readTokens', 'writeTokens', 'outputTokens'] as const;
+/** Far more than one total ever stands for. */
+const MOST_CALLS = 10_000;
+
+/** A total as so many equal calls, so that none is priced as one long prompt. */
+export function splitIntoCalls(total: ProviderUsage, count: number): ProviderUsage[] {
+  const weights = Array<number>(Math.min(count, MOST_CALLS)).fill(1);
+  const shares = USAGE_SUMS.map((name) => [name, apportion(total[name], weights)] as const);
+  return weights.map((_, call) => ({
+    ...total,
+    ...Object.fromEntries(shares.map(([name, own]) => [name, own[call]])),
+  }));
+}
+
 const LEVEL_ONE = pricesAtLevel(1);
 const HIGHEST_CALL_USD = 10_000;
 
@@ -49,7 +65,7 @@ export function callOf(usage: ProviderUsage, id: string, sentAt: number): Call {
   const cacheWriteTokens = Math.min(contextTokens - cacheReadTokens, usage.writeTokens);
   const hourWriteTokens = Math.min(cacheWriteTokens, usage.hourWriteTokens ?? 0);
   // GitHub's service caches Claude's prompts for five minutes, and may report no writes.
-  const isTiered = vendorCache(model) === ANTHROPIC_CACHE && (cacheWriteTokens > 0 || provider === 'github-copilot');
+  const isTiered = vendorCache(model) === ANTHROPIC_CACHE && (cacheWriteTokens > 0 || provider === GITHUB);
   const call: Call = {
     fingerprint: digestOf(id),
     model,

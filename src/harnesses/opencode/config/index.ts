@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { ConfigKind, Effect } from '../../../config/config.ts';
+import type { ConfigEntry, ConfigKind, Effect } from '../../../config/config.ts';
 import { serverKey } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
 import { isTrue } from '../../../config/front-matter.ts';
@@ -39,6 +39,15 @@ function effectOf(kind: ConfigKind | 'switch', isSecond: boolean): Effect {
   return { now: 'waits', until: 'a restart', breaksOnResume: true, from: kind === 'skill' ? 'system' : 'tools' };
 }
 
+/** In a call of version 1, only the first word is sure to be the server's. */
+function byFirstWord(servers: readonly ConfigEntry[]): ConfigEntry[] {
+  const words = servers.map(({ name }) => serverKey(name).split('_')[0]);
+  return servers.map((server, index) => ({
+    ...server,
+    calledAs: words.filter((word) => word === words[index]).length > 1 ? null : words[index],
+  }));
+}
+
 export const opencodeConfig: Resolver = {
   resolve(files, choice) {
     const { environment } = files;
@@ -71,6 +80,11 @@ export const opencodeConfig: Resolver = {
       ...layer,
       servers: fieldsOf(layer.values.mcp).servers ?? layer.values.mcp,
     }));
+    const servers = serverEntries(files, serverFiles, {
+      whyOff: (_name, { enabled, disabled }) => (enabled === false || disabled === true) && 'disabled',
+      isDeferred: () => isSecond,
+      fix: 'Set "enabled": false for a server that you do not use.',
+    });
     return {
       model,
       modelSource,
@@ -86,12 +100,7 @@ export const opencodeConfig: Resolver = {
         ...listedAgents(files, inOwn('agents', 'agent'), count, ({ data }) =>
           isTrue(data.disable) ? 'disabled' : data.mode === 'primary' && 'sent only while it is the chosen agent',
         ),
-        ...serverEntries(files, serverFiles, {
-          whyOff: (_name, { enabled, disabled }) => (enabled === false || disabled === true) && 'disabled',
-          isDeferred: () => isSecond,
-          fix: 'Set "enabled": false for a server that you do not use.',
-          // In a call of version 1, only the first word is sure to be the server's.
-        }).map((entry) => (isSecond ? entry : { ...entry, key: serverKey(entry.name).split('_')[0] })),
+        ...(isSecond ? servers : byFirstWord(servers)),
       ],
       budgets: [],
       switches: [],
