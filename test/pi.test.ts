@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { previewOf } from '../src/reading/preview.ts';
 import { audit, skill } from './support/config.ts';
 import { PiLog } from './support/pi-log.ts';
-import { ctxtop, reportOn } from './support/run.ts';
-import { put, scratchFolder } from './support/scratch.ts';
+import { ctxtop, reportOn, transcriptAt } from './support/run.ts';
+import { put, scratchFile, scratchFolder } from './support/scratch.ts';
 
 describe('a cache that pi renews', () => {
   function idleFor(seconds, { settings = {}, renewals = 0, ...options } = {}) {
@@ -169,4 +170,11 @@ test('advice to compact sooner counts only the model that its setting names, and
   expect(insights().notes).toEqual(['Compacting sooner was not tried for pi: its settings name no default model.']);
   put(join(home, '.pi/agent/settings.json'), { defaultProvider: 'anthropic', defaultModel: 'claude-opus-5' });
   expect(insights().actions[0].evidence).toContain('in 3 of 4 sessions');
+});
+
+test("a tool's definition has a preview", () => {
+  const log = new PiLog().system({}, [{ name: 'read', description: 'Reads a file.' }]).turn();
+  const { session, harness, source } = transcriptAt(scratchFile(log)).readWhole();
+  const { item } = session.present().window.preamble.find((entry) => entry.item.id === 'tool:read');
+  expect(previewOf(item, harness, source)).toContain('Reads a file.');
 });

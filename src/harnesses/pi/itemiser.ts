@@ -42,14 +42,17 @@ export function userParts({ content }: Fields): Part[] {
 type Layers = Record<PreambleLayer, ReadonlyMap<string, NamedPart[]>>;
 const NO_LAYERS: Layers = { tools: new Map(), system: new Map() };
 
-/** An aspect is the position of the entry whose preamble a branch goes back to. */
+/** An aspect, before the position of the entry whose preamble a branch goes back to. */
+export const BACK_TO = 'back to ';
+
 export class PiItemiser implements Itemiser {
   readonly #tools = new ToolCalls();
   readonly #layersAt = new Map<number, Layers>();
   #layers = NO_LAYERS;
 
   partsOf(record: Fields, { position, aspect }: ContentEvent, cwd: string): Parts {
-    if (aspect) return { conversation: [], ...this.#use(this.#layersAt.get(Number(aspect)) ?? NO_LAYERS) };
+    if (aspect?.startsWith(BACK_TO))
+      return { conversation: [], ...this.#use(this.#layersAt.get(Number(aspect.slice(BACK_TO.length))) ?? NO_LAYERS) };
     const message = fieldsOf(record.message);
     const conversation = numbered(this.#conversation(record, message, cwd), String(position));
     const system = message.role === 'system' ? message : record.systemMessage;

@@ -15,7 +15,7 @@ import type { ProviderUsage } from '../shared/provider-usage.ts';
 import { nameAtProvider } from '../shared/provider-usage.ts';
 import type { ThreadState } from '../shared/thread.ts';
 import { Thread } from '../shared/thread.ts';
-import { blocksIn, userParts } from './itemiser.ts';
+import { BACK_TO, blocksIn, userParts } from './itemiser.ts';
 import { editsIn, withEdits } from './preamble.ts';
 
 /** A resumed scan that meets a branch from further back starts again. */
@@ -122,7 +122,7 @@ export class PiScanner implements Scanner {
     thread.state.summaryAt = taken.summaryAt;
     if (taken !== left) this.#inherit(content.position, taken);
     if (taken.systemAt !== left.systemAt)
-      thread.emit({ ...content, aspect: String(taken.systemAt), maySetPreamble: true });
+      thread.emit({ ...content, aspect: BACK_TO + taken.systemAt, maySetPreamble: true });
   }
 
   #positionOf(id: string): number | undefined {
