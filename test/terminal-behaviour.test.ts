@@ -1,7 +1,10 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { notificationCode } from '../src/platform/terminal-codes.ts';
+import { rowTarget } from '../src/render/primitives/line.ts';
+import { Mouse, mouseEventsIn } from '../src/tui/mouse.ts';
 import { workplace } from './support/live.ts';
 import { put } from './support/scratch.ts';
 import { BIN, Terminal } from './support/terminal.ts';
@@ -34,7 +37,7 @@ async function opened(args = [], options = {}, prepare = () => {}) {
 
 test('a paste is never taken for keys, and goes to the filter while one is typed', async () => {
   const terminal = await opened();
-  expect(terminal.emulator.modes.bracketedPasteMode).toBe(true);
+  await expect.poll(() => terminal.emulator.modes.bracketedPasteMode).toBe(true);
   terminal.type(`${pasted('4 quit\nrm -rf x\n')}2`);
   await terminal.shows('Read ×3');
   terminal.type(`/${pasted(`second${ESCAPE}[2J\n`)}`);
@@ -60,6 +63,21 @@ describe('the mouse', () => {
     await terminal.shows(() => selectedRow(terminal)?.includes('second.ts'));
   });
 
+  test('a report in the old form is not taken for keys', async () => {
+    const terminal = await opened();
+    terminal.type(`${ESCAPE}[M q!`);
+    await sleep(100);
+    terminal.type('4');
+    await terminal.shows('Compact now');
+  });
+
+  test('a double click opens the row that it began on, and a report in a paste is none', () => {
+    const [mouse, lines] = [new Mouse(), () => [[rowTarget(5, 80)]]];
+    const [event, ...others] = mouseEventsIn(`j${ESCAPE}[<0;5;1M${pasted(`${ESCAPE}[<0;5;1M`)}`);
+    expect(others).toEqual([]);
+    expect([1, 2].map(() => mouse.keysFor(event, {}, lines))).toEqual([Array(5).fill('down'), ['enter']]);
+  });
+
   test.each([
     ['a flag', ['--no-mouse'], undefined],
     ['the setting', [], ({ home }) => void put(join(home, '.config/ctxtop/config.json'), { version: 1, mouse: false })],
@@ -76,7 +94,7 @@ describe.skipIf(process.platform === 'win32')('under a shell', () => {
     return { terminal, home, demo: `'${process.execPath}' '${BIN}' demo --at 20` };
   }
 
-  test('Ctrl-Z gives the terminal back, and fg draws again', async () => {
+  test('Ctrl-Z gives the terminal back, and fg draws again at its new size', async () => {
     const { terminal, demo } = shell();
     terminal.type(`${demo}\r`);
     await terminal.shows('DEMO');
@@ -86,8 +104,12 @@ describe.skipIf(process.platform === 'win32')('under a shell', () => {
       'normal',
       'none',
     ]);
+    terminal.type('bg\r');
+    await sleep(300);
+    expect(terminal.emulator.modes.mouseTrackingMode).toBe('none');
+    terminal.resize(110, 30);
     terminal.type('fg\r');
-    await terminal.shows(/DEMO[\s\S]*q quit/);
+    await terminal.shows(() => terminal.lines[0].includes('DEMO') && terminal.lines[29].indexOf('q quit') > 100);
     expect(terminal.emulator.modes.mouseTrackingMode).toBe('vt200');
     terminal.type('4');
     await terminal.shows('Compact now');

@@ -1,8 +1,9 @@
 import { Box, type Instance, type Key, render, Text, useApp, useInput, usePaste, useWindowSize } from 'ink';
-import { memo, useEffect, useLayoutEffect, useMemo } from 'react';
+import { memo, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { type StoreApi, useStore } from 'zustand';
 import type { Size } from '../render/primitives/line.ts';
-import { type MouseEvent, mouseEventsIn } from './mouse.ts';
+import { hasOldReport, type MouseEvent, mouseEventsIn } from './mouse.ts';
+import type { TerminalHold } from './terminal.ts';
 
 export interface AppProps<State> {
   store: StoreApi<State>;
@@ -11,8 +12,7 @@ export interface AppProps<State> {
   onKey(input: string, key: Key, size: Size): void;
   onPaste(text: string): void;
   onMouse(event: MouseEvent, size: Size): void;
-  /** Runs while the terminal is given back to the shell. */
-  onSuspend(): Promise<void>;
+  onSuspend: TerminalHold['suspend'];
   /** Also runs when a signal ends the process. */
   onUnmount(): void;
 }
@@ -23,15 +23,18 @@ function App<State>({ store, draw, onKey, onPaste, onMouse, onSuspend, onUnmount
   const { columns: width, rows: height } = useWindowSize();
   const state = useStore(store);
   const { suspendTerminal } = useApp();
+  const isNoKey = useRef(false);
   useInput((input, key) => {
+    if (isNoKey.current) return;
     // In raw mode the terminal sends Ctrl-Z as a key. Windows has no job control.
-    if (key.ctrl && input === 'z' && process.platform !== 'win32') suspendTerminal(onSuspend).catch(() => {});
+    if (key.ctrl && input === 'z' && process.platform !== 'win32') onSuspend(suspendTerminal).catch(() => {});
     else onKey(input, key, { width, height });
   });
   usePaste(onPaste);
   // Ink drops the mouse's reports, so they are picked out of what it reads.
   useEffect(() => {
     const listener = (input: string | Buffer) => {
+      isNoKey.current = hasOldReport(String(input));
       for (const event of mouseEventsIn(String(input))) onMouse(event, { width, height });
     };
     process.stdin.on('data', listener);

@@ -11,11 +11,16 @@ export interface MouseEvent {
 
 const KINDS: Record<string, MouseEvent['kind']> = { '0M': 'click', '64M': 'up', '65M': 'down' };
 
-const REPORT = new RegExp(`${'\u001b'}\\[<(\\d+);(\\d+);(\\d+)([Mm])`, 'gy');
+const ESCAPE = '\u001b';
+const REPORT = new RegExp(`${ESCAPE}\\[<(\\d+);(\\d+);(\\d+)([Mm])`, 'g');
+const PASTE = new RegExp(`${ESCAPE}\\[200~.*?(${ESCAPE}\\[201~|$)`, 'gs');
+const DOUBLE_CLICK_MS = 400;
 
-/** The reports that a piece of input begins with. One that lies inside a paste is none. */
+/** A terminal that lacks the form that was asked for sends the place as three letters, which are no keys. */
+export const hasOldReport = (input: string): boolean => input.includes(`${ESCAPE}[M`);
+
 export const mouseEventsIn = (input: string): MouseEvent[] =>
-  [...input.matchAll(REPORT)].flatMap(([, button, column, row, action]) => {
+  [...input.replace(PASTE, '').matchAll(REPORT)].flatMap(([, button, column, row, action]) => {
     const kind = KINDS[`${button}${action}`];
     return kind ? { kind, column: Number(column) - 1, row: Number(row) - 1 } : [];
   });
@@ -32,13 +37,22 @@ function targetAt(line: Line, column: number): Target | undefined {
 }
 
 /** The mouse does nothing that keys cannot, so an event is the keys that it stands for. */
-export function keysFor({ kind, column, row }: MouseEvent, state: State, screen: () => readonly Line[]): string[] {
-  // Any key but a letter ends the typing of a filter.
-  const leaveFilter = state.isFiltering ? ['enter'] : [];
-  if (kind === 'up' || kind === 'down') {
-    const [back, forward] = (state.helpScroll === null && viewOf(state).wheelKeys) || ['up', 'down'];
-    return [...leaveFilter, kind === 'up' ? back : forward];
+export class Mouse {
+  #selecting: { column: number; row: number; time: number } | null = null;
+
+  keysFor({ kind, column, row }: MouseEvent, state: State, screen: () => readonly Line[]): string[] {
+    // Any key but a letter ends the typing of a filter.
+    const leaveFilter = state.isFiltering ? ['enter'] : [];
+    const [earlier, time] = [this.#selecting, performance.now()];
+    this.#selecting = null;
+    if (kind !== 'click') {
+      const [back, forward] = (state.helpScroll === null && viewOf(state).wheelKeys) || ['up', 'down'];
+      return [...leaveFilter, kind === 'up' ? back : forward];
+    }
+    // The first click of two may have scrolled another row under the pointer.
+    if (earlier?.column === column && earlier.row === row && time - earlier.time < DOUBLE_CLICK_MS) return ['enter'];
+    const target = targetAt(screen()[row] ?? [], column);
+    if (target?.key === 'up' || target?.key === 'down') this.#selecting = { column, row, time };
+    return target ? [...leaveFilter, ...Array<string>(target.times).fill(target.key)] : [];
   }
-  const target = kind === 'click' ? targetAt(screen()[row] ?? [], column) : undefined;
-  return target ? [...leaveFilter, ...Array<string>(target.times).fill(target.key)] : [];
 }

@@ -13,7 +13,7 @@ import type { Look } from '../render/primitives/theme.ts';
 import { withoutControls } from '../text/plain-text.ts';
 import { mount } from './app.tsx';
 import { keyNames, paste, press } from './keymap.ts';
-import { keysFor } from './mouse.ts';
+import { Mouse } from './mouse.ts';
 import { lastHelpScroll, layoutOf, screenLines } from './screen.ts';
 import { type Signals, startSignals } from './signals.ts';
 import { holdTerminal } from './terminal.ts';
@@ -47,13 +47,10 @@ async function copy(text: string, store: Store, { environment }: Invocation): Pr
   setTimeout(clear, copied.isSure ? COPY_NOTE_MS.sure : COPY_NOTE_MS.unsure).unref();
 }
 
+export type Switches = Signals & { mouse: boolean };
+
 /** Runs the live view until the user quits. */
-export async function runLiveView(
-  invocation: Invocation,
-  look: Look,
-  signals: Signals & { mouse: boolean },
-  start: Start,
-): Promise<void> {
+export async function runLiveView(invocation: Invocation, look: Look, signals: Switches, start: Start): Promise<void> {
   // V8 is tuned for throughput: it would keep 30 MB of young generation, and let garbage triple the heap.
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
   const store = createAppStore({ hasLetters: look.colorDepth === 1 });
@@ -82,14 +79,14 @@ export async function runLiveView(
       if (changes) store.setState(changes);
     }
   }
-  const held = holdTerminal(signals.mouse);
+  const [held, mouse] = [holdTerminal(signals.mouse), new Mouse()];
   const app = mount({
     store,
     draw: (state, size) => screenLines(state, size, invocation).map((line) => paint(line, look)),
     onKey: (input, modifiers, terminal) => pressAll(keyNames(input, modifiers), terminal),
     onMouse: (event, terminal) =>
       pressAll(
-        keysFor(event, store.getState(), () => screenLines(store.getState(), terminal, invocation)),
+        mouse.keysFor(event, store.getState(), () => screenLines(store.getState(), terminal, invocation)),
         terminal,
       ),
     onPaste: (text) => update(store, paste(store.getState(), text) ?? {}),

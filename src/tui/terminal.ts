@@ -5,8 +5,8 @@ import { MOUSE_OFF, MOUSE_ON } from '../platform/terminal-codes.ts';
 const STOP_LAG_MS = 50;
 
 export interface TerminalHold {
-  /** Stops the process until the shell continues it. */
-  suspend(): Promise<void>;
+  /** Stops the process until the shell continues it. `whileAway` gives the terminal back for the time of its work. */
+  suspend(whileAway: (work: () => Promise<void>) => Promise<void>): Promise<void>;
   release(): void;
 }
 
@@ -18,12 +18,16 @@ export function holdTerminal(hasMouse: boolean): TerminalHold {
   process.stdin.on('end', exit).on('error', exit);
   setMouse(MOUSE_ON);
   return {
-    async suspend() {
+    async suspend(whileAway) {
       setMouse(MOUSE_OFF);
-      // The whole group, since the shell may be waiting for a parent such as npm.
-      process.kill(0, 'SIGTSTP');
-      await sleep(STOP_LAG_MS);
+      await whileAway(async () => {
+        // The whole group, since the shell may be waiting for a parent such as npm.
+        process.kill(0, 'SIGTSTP');
+        await sleep(STOP_LAG_MS);
+      });
+      // Only now is it in the foreground. A stopped job does not hear of a resize.
       setMouse(MOUSE_ON);
+      process.kill(process.pid, 'SIGWINCH');
     },
     release() {
       process.stdin.off('end', exit).off('error', exit);

@@ -1,13 +1,12 @@
 import { Failure } from '../../platform/failure.ts';
 import { Transcript } from '../../reading/transcript.ts';
 import type { SettingsFile } from '../../settings/schema.ts';
-import { runLiveView } from '../../tui/run.ts';
-import type { Signals } from '../../tui/signals.ts';
+import { runLiveView, type Switches } from '../../tui/run.ts';
 import { findNamedSession } from '../shared/find-session.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 
-function switchesFrom(flags: CommonOptions, file: SettingsFile): Signals & { mouse: boolean } {
-  const isOn = (name: keyof Signals | 'mouse') => flags[name] !== false && file[name] !== false;
+function switchesFrom(flags: CommonOptions, file: SettingsFile): Switches {
+  const isOn = (name: keyof Switches) => flags[name] !== false && file[name] !== false;
   return { bell: isOn('bell'), notify: isOn('notify'), title: isOn('title'), mouse: isOn('mouse') };
 }
 
