@@ -6,6 +6,7 @@ import { CodexLog } from './support/codex-log.ts';
 import { audit, skill } from './support/config.ts';
 import { ctxtop, reportOn, tokensOf } from './support/run.ts';
 import { put, scratchFolder } from './support/scratch.ts';
+import { screenOf } from './support/screen.ts';
 
 test.each(['countFirst', 'countLast', 'record'])(
   'with usage written as %s, an output belongs to the next request and repeats count once',
@@ -75,6 +76,7 @@ describe('the cache', () => {
       .say();
     const report = reportOn(log.answer({ size: log.size - 9000 + kept, read: 12_000 }));
     expect([report.requests.at(-1).miss?.cause ?? null, tokensOf(report, 'thinking')]).toEqual([cause, kept]);
+    expect(screenOf(log).press('4').text.includes('Not misses: 1 new prompt sent 22k again')).toBe(!cause);
   });
 
   test("advice names Codex's own command", () => {

@@ -102,7 +102,7 @@ function tallyEntry(
     for (const missed of [tally, tallyIn(causes, call.cause)]) {
       missed.misses++;
       missed.lostTokens += lostTokens;
-      missed.missUsd += prices ? extraCost(lostTokens, ttlSeconds, prices) : 0;
+      missed.missUsd += prices ? extraCost(lostTokens, call, prices) : 0;
     }
   });
   return days;

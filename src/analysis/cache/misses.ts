@@ -2,9 +2,10 @@ import { memoize } from '../../collections/memoize.ts';
 import type { Prices } from '../../models/model.ts';
 import { dollars, writePrice } from '../../models/prices.ts';
 import { isSameModel, resolveModel } from '../../models/resolve.ts';
-import type { Layer } from '../../session/events.ts';
+import type { Call, Layer } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
 import { formatDuration } from '../../text/format.ts';
+import { inputCost } from '../cost/bill.ts';
 import { pricesFor } from '../cost/prices-in-force.ts';
 import type { Gauge, Rules } from '../gauge.ts';
 import type { CacheRule, CacheRules } from '../policy.ts';
@@ -101,8 +102,13 @@ function explain(
     : ['unexplained', 'nothing on record changed'];
 }
 
-export const extraCost = (lostTokens: number, ttlSeconds: number | null, prices: Prices): number =>
-  dollars(lostTokens, writePrice(prices, ttlSeconds) - prices.cacheRead);
+export function extraCost(lostTokens: number, call: Call, prices: Prices): number {
+  const beyondReading = inputCost(call, prices) - dollars(call.contextTokens, prices.cacheRead);
+  return Math.max(
+    0,
+    Math.min(beyondReading, dollars(lostTokens, writePrice(prices, call.ttlSeconds) - prices.cacheRead)),
+  );
+}
 
 /** What a request lost, and why. `last` is the request before it in the file. No setting bears on this. */
 export function lossOf(request: LoggedRequest, last: LoggedRequest, rules: CacheRules): Loss | null {
@@ -122,7 +128,7 @@ function findMisses(requests: readonly LoggedRequest[], rules: Rules): Miss[] {
     const loss = lossOf(request, requests[at - 1] ?? request, rules.policy.cache);
     if (!loss) return;
     const prices = pricesFor(request, rules);
-    misses.push({ ...loss, request, extraUsd: prices && extraCost(loss.lostTokens, request.ttlSeconds, prices) });
+    misses.push({ ...loss, request, extraUsd: prices && extraCost(loss.lostTokens, request, prices) });
   });
   return misses;
 }

@@ -11,11 +11,14 @@ export function usageCost(usage: Omit<Usage, 'model'>, ttlSeconds: number | null
     dollars(Math.max(0, contextTokens - cacheReadTokens - cacheWriteTokens), prices.input) +
     dollars(cacheReadTokens, prices.cacheRead) +
     dollars(hourWriteTokens, prices.cacheWrite1h) +
-    dollars(cacheWriteTokens - hourWriteTokens, writePrice(prices, ttlSeconds && 300)) +
+    dollars(cacheWriteTokens - hourWriteTokens, writePrice(prices, ttlSeconds === 3600 ? 300 : ttlSeconds)) +
     dollars(outputTokens, prices.output) +
     webSearches * WEB_SEARCH_USD
   );
 }
+
+export const inputCost = (call: Call, prices: Prices): number =>
+  usageCost({ ...call, outputTokens: 0, webSearches: 0 }, call.ttlSeconds, prices);
 
 export interface Bill {
   usd: number;

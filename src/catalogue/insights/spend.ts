@@ -60,7 +60,7 @@ export class PromptCosts {
     if (call.isSideCall) return;
     const outputUsd = dollars(call.outputTokens, prices.output);
     const beyondReading = usd - outputUsd - searchUsd - dollars(contextTokens, prices.cacheRead);
-    const missUsd = Math.max(0, Math.min(beyondReading, extraCost(lostTokens, call.ttlSeconds, prices)));
+    const missUsd = lostTokens && extraCost(lostTokens, call, prices);
     addTo(spend.byId, 'output', outputUsd);
     addTo(spend.byId, 'misses', missUsd);
     this.#readPrices[row] = dollars(1, prices.cacheRead);

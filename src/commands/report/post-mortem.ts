@@ -1,6 +1,7 @@
 import { largestGroups } from '../../analysis/breakdown.ts';
 import { locatedMisses, remedyOf } from '../../analysis/cache/located-misses.ts';
 import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
+import { reasoningResendsOf } from '../../analysis/cache/reasoning-resends.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import { deadWeightOf } from '../../analysis/dead-weight.ts';
@@ -40,12 +41,14 @@ function misses(context: ContextOverview, width: number): Line[] {
     (a, b) => (b.extraUsd ?? 0) - (a.extraUsd ?? 0) || b.lostTokens - a.lostTokens,
   );
   const [worst] = all;
-  if (!worst) return [missesHeading(all, width)];
+  const resends = prose(reasoningResendsOf(context) ?? '', width);
+  if (!worst) return [missesHeading(all, width), ...resends];
   return [
     missesHeading(all, width),
     ...firstRows(missColumns(width), all, width, 'most expensive'),
     ...prose(`#${worst.request.index + 1}: ${worst.detail}. ${describeBreak(worst)} ${remedyOf(worst)}`, width),
     ...wrap(missPatternOf(context) ?? '', width).map((line) => [line]),
+    ...resends,
   ];
 }
 

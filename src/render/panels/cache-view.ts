@@ -3,6 +3,7 @@ import { remedyOf } from '../../analysis/cache/located-misses.ts';
 import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
 import { isPlain, type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
 import { type PrefixLayer, prefixLayers } from '../../analysis/cache/prefix-layers.ts';
+import { reasoningResendsOf } from '../../analysis/cache/reasoning-resends.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { Request } from '../../session/request.ts';
@@ -155,6 +156,7 @@ export function drawCacheView(overview: Overview, { width, height }: Size, optio
           draw: (rows) => drawBreakGrid(chosen, { width, height: rows }, hasLetters),
         },
       { rank: 4, least: Math.min(3, missRows), most: missRows, draw: drawMisses },
+      fixedPanel(8, prose(reasoningResendsOf(overview.context) ?? '', width, 2)),
       fixedPanel(2, options.advice, height < 16 ? 1 : options.advice.length),
     ],
     height,
