@@ -5,6 +5,7 @@ import { filesUnder } from '../src/platform/files.ts';
 import { ClaudeLog } from './support/claude-log.ts';
 import { CodexLog } from './support/codex-log.ts';
 import { GeminiLog } from './support/gemini-log.ts';
+import { PiLog } from './support/pi-log.ts';
 import { ctxtop } from './support/run.ts';
 import { put, scratchFolder } from './support/scratch.ts';
 import { Terminal } from './support/terminal.ts';
@@ -69,7 +70,7 @@ describe('history', () => {
     expect(causes).toMatchObject([{ cause: 'ttl', lostTokens: 19_998 }]);
     expect(ctxtop(['history', '--json', '--since', '7d'], place).json.totals.requests).toBe(6);
     expect(ctxtop(['history', '--json', '--here'], place).json.totals.requests).toBe(4);
-    expect(ctxtop(['history'], place).stdout).toMatch(/1 call whose model or fast mode has no known price/);
+    expect(ctxtop(['history'], place).stdout).toMatch(/1 call with no recorded usage, or no known price/);
   });
 
   test('files each request under its local day', () => {
@@ -148,4 +149,26 @@ test("the list of sessions follows a change to the client's settings, and config
   expect(listed()).toBe(150_000);
   put(join(home, '.config/ctxtop/config.json'), { window: '200k' });
   expect(ctxtop(['config', '--json'], { home }).json.modelWindow).toBe(200_000);
+});
+
+test('an id that is listed can be opened, whatever its file is called, and an empty period is named', () => {
+  const home = scratchFolder();
+  put(join(home, '.claude/projects/-shop/renamed.jsonl'), new ClaudeLog({ time: Date.now() - 86_400_000 }).turn());
+  const [{ id }] = ctxtop(['sessions', '--json'], { home }).json.sessions;
+  expect(ctxtop(['report', id.slice(0, 8), '--json'], { home }).json.session.id).toBe('session-a');
+  expect(ctxtop(['history', '--since', '30m'], { home }).stdout).toMatch(/^No requests were found since /);
+});
+
+test('history, insights and report give a miss the same cost, also where part of it was not written', () => {
+  const home = scratchFolder();
+  const log = new PiLog({ time: Date.now() - 600_000 }).turn('One.', { size: 100_000 });
+  log.turn('Two.', { size: 101_000, read: 0, write: 20_000 }).saveIn(home);
+  const jsonOf = (...args) => ctxtop([...args, '--json'], { home }).json;
+  const costs = [
+    jsonOf('history').totals.missUsd,
+    jsonOf('insights').spend.find(({ id }) => id === 'misses').usd,
+    jsonOf('report', log.id).requests[1].miss.extraUsd,
+  ];
+  // 20k written at $6.25 and 81k sent at $5, less all of it at $0.50.
+  for (const usd of costs) expect(usd).toBeCloseTo(0.4795, 3);
 });

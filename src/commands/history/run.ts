@@ -42,7 +42,7 @@ export async function history(options: HistoryOptions): Promise<void> {
   else
     printLines(
       historyLines(
-        { ...found, unreadable, stores: storesOf(invocation), home: invocation.environment.home },
+        { ...found, unreadable, since: options.since, stores: storesOf(invocation), home: invocation.environment.home },
         pageWidth(),
       ),
       invocation.look,

@@ -16,13 +16,14 @@ import {
   wrapParts,
 } from '../../render/primitives/line.ts';
 import { type Column, drawTable } from '../../render/primitives/table.ts';
-import { formatDollars, formatShare, formatTokens, plural } from '../../text/format.ts';
+import { formatDollars, formatMoment, formatShare, formatTokens, plural } from '../../text/format.ts';
 import { homeRelative, projectName, shortId } from '../../text/plain-text.ts';
 
 export interface HistoryPage extends History {
   unreadable: number;
   home: string;
   stores: readonly string[];
+  since?: number;
 }
 
 const LISTED = { days: 31, projects: 10, sessions: 5 };
@@ -105,7 +106,8 @@ function causeTable({ causes, totals }: History, width: number): Line[] {
 export function historyLines(page: HistoryPage, width: number): Line[] {
   const { totals, days, projects, sessions, unreadable, home } = page;
   const unread = unreadable ? ` ${plural(unreadable, 'file')} could not be read.` : '';
-  if (!totals.requests) return prose(`No requests were found in ${page.stores.join(', ')}.${unread}`, width);
+  const where = page.since ? `since ${formatMoment(page.since)}` : `in ${page.stores.join(', ')}`;
+  if (!totals.requests && !totals.costUsd) return prose(`No requests were found ${where}.${unread}`, width);
   const some = (count: number, all: number, words: string) => (all > count ? `the ${words} ${count} of ${all}` : '');
   const worst = sessions
     .filter(({ tally }) => tally.misses)

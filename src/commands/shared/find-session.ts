@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
-import { storeFaults } from '../../catalogue/listing.ts';
-import type { SessionRef } from '../../harnesses/harness.ts';
+import { IndexFolder } from '../../catalogue/index/index-folder.ts';
+import { listSessions, storeFaults } from '../../catalogue/listing.ts';
+import type { FoundSession, SessionRef } from '../../harnesses/harness.ts';
+import { cacheFolder } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
 import { FileCensus } from '../../platform/file-census.ts';
 import { statIfAny } from '../../platform/files.ts';
@@ -12,15 +14,25 @@ import type { Source } from '../../sources/source.ts';
 
 const MATCHES_LISTED = 10;
 
+/** A file that was renamed is listed by the id in its records, which the index has. */
+function listedUnder(idStart: string, invocation: Invocation): (FoundSession & SessionRef)[] {
+  const folder = new IndexFolder(cacheFolder(invocation.environment));
+  return listSessions(invocation).sessions.flatMap((session) => {
+    const id = folder.loadEntry(session)?.identity.id;
+    return id?.startsWith(idStart) ? { ...session, id, modifiedAt: session.stamp.modifiedAt } : [];
+  });
+}
+
 /** The transcript that a SESSION argument names: a path, or the start of an id. */
 export function findNamedSession(name: string, invocation: Invocation): Source {
   const { environment, harnesses } = invocation;
   const path = resolve(environment.cwd, name);
   if (!/^[\w-]+$/.test(name) || statIfAny(path)?.isFile())
     return harnesses.find((harness) => harness.claims?.(path))?.sourceOf(path) ?? jsonFile(path);
-  const matches = harnesses
-    .flatMap((harness) => harness.findById(environment, name).map((found) => ({ ...found, harness })))
-    .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const byName = harnesses.flatMap((harness) =>
+    harness.findById(environment, name).map((found) => ({ ...found, harness })),
+  );
+  const matches = (byName.length ? byName : listedUnder(name, invocation)).sort((a, b) => b.modifiedAt - a.modifiedAt);
   const exact = matches.filter((match) => match.id === name);
   const [first, ...others] = exact.length ? exact : matches;
   if (!first) throw new Failure([`no file or session named ${name}`, ...storeFaults(invocation)].join('; '));
