@@ -27,7 +27,7 @@ export interface Tuning {
   compaction: { dumbFrom: number; compactAt: number | null; smallest: number; onlyModel?: string } | null;
   /** Says what is not tried, where the user might expect it. */
   note?: string;
-  compactingAt(tokens: number): { how: string; settings?: Fields };
+  compactingAt(tokens: number): { how: string; copied?: string; settings?: Fields };
   /** Where the user can choose the cache's tier. `chosen` is the one in the settings. */
   tier?: { chosen: unknown; settingsFor(tier: Tier): Fields };
   /** Set where a guard can be installed, and none is. */

@@ -54,6 +54,8 @@ export interface Recommendation {
   assumes: string;
   /** The exact change, in words or as a command. */
   how: string;
+  /** The part of that to paste, where it is in words. */
+  copied?: string;
   targets: string[];
   savedUsd: number | null;
   /** On every request. */

@@ -48,6 +48,7 @@ export function heavyOutput(
   if (!isWorthIt(savedUsd, periodUsd / 2)) return [];
   const harnessIds = [...new Set(worst.flatMap(({ sessions }) => [...sessions].map(({ harnessId }) => harnessId)))];
   const sizeOf = ({ excessTokens, times }: Flood) => formatRough(excessTokens / times + TRIMMED_TOKENS);
+  const rules = worst.map((flood) => `${flood.label}: ${trimOf(flood)}.`);
   return [
     {
       id: 'heavy-output',
@@ -60,7 +61,8 @@ export function heavyOutput(
         )
         .join(' '),
       assumes: `Each is cut to ${formatRough(TRIMMED_TOKENS)} tokens, and half of what was cut is asked for later.`,
-      how: `Add to ${[...new Set(harnessIds.map(fileOf))].join(' and ')}: ${worst.map((flood) => `"${flood.label}: ${trimOf(flood)}."`).join(' ')}`,
+      how: `Add to ${[...new Set(harnessIds.map(fileOf))].join(' and ')}: ${rules.map((rule) => `"${rule}"`).join(' ')}`,
+      copied: rules.join(' '),
       targets: worst.map(({ label }) => label),
       savedUsd,
       savedTokens: null,

@@ -31,7 +31,7 @@ class Trial {
 export const isWorthIt = (usd: number, periodUsd: number): boolean =>
   usd >= Math.max(LEAST.usd, periodUsd * LEAST.share);
 
-const SAME_WORK = 'The work goes on unchanged. Each compaction pays for a summary, a new cache and files read again.';
+const SAME_WORK = 'the work goes on unchanged. Each compaction pays for a summary, a new cache and files read again.';
 
 /** Replays one harness's conversations under other settings, one at a time. */
 export class Trials {
@@ -104,18 +104,19 @@ export class Trials {
       paying.filter(([size]) => size > dumbFrom).sort(([, a], [, b]) => b.usd - a.usd)[0];
     if (!chosen || !best) return null;
     const [size, { usd, times, sessions }] = chosen;
-    const { how, settings } = this.#tuning.compactingAt(size);
+    const { how, copied, settings } = this.#tuning.compactingAt(size);
     const { requests, dumbRequests, sessions: all } = this.#counts;
     const other =
       best[1].usd > usd * CLEARLY_MORE
-        ? ` At ${formatLimit(best[0])} it would have saved ${formatDollars(best[1].usd)}, with ${plural(best[1].times, 'compaction')}.`
+        ? ` At ${formatLimit(best[0])} it would have saved ${formatDollars(best[1].usd)}, but with ${plural(best[1].times, 'compaction')}, and each one loses detail.`
         : '';
     return {
       id: 'auto-compact',
       title: `Let ${this.#harness.name} compact by itself at ${formatLimit(size)}`,
       evidence: `${formatShare(dumbRequests / requests)} of its requests had over ${formatLimit(dumbFrom)} tokens. It would have compacted ${plural(times, 'more time')}, in ${sessions} of ${all} sessions.${other}`,
-      assumes: SAME_WORK,
+      assumes: `This assumes that ${SAME_WORK}`,
       how,
+      copied,
       savedUsd: usd,
       change: this.#changeOf(settings),
     };
@@ -144,8 +145,8 @@ export class Trials {
           : `You made only ${pauses}. Losing the cache in each costs less than the higher price of every write.`,
       assumes:
         other === '1h'
-          ? 'Your pauses stay the same, and you pay API prices.'
-          : 'Your pauses stay the same, and you pay API prices: on a plan, keep the hour. The client then no longer compacts an idle session.',
+          ? 'This assumes that your pauses stay the same, and that you pay API prices.'
+          : 'This assumes that your pauses stay the same, and that you pay API prices: on a plan, keep the hour. The client then no longer compacts an idle session.',
       how: `ctxtop setup cache-ttl${flags}`,
       savedUsd: usd,
       change: this.#changeOf(setting.settingsFor(other)),
@@ -158,9 +159,9 @@ export class Trials {
     if (!how || !pays(this.#guard)) return null;
     return {
       id: 'cold-resumes',
-      title: 'Be asked before a prompt goes to a cold cache',
+      title: 'Get a warning before a prompt goes to a cold cache',
       evidence: `${plural(times, 'prompt')} in ${sessions} sessions sent a large context to an expired cache, each for over ${formatDollars(this.#guardOver)}.`,
-      assumes: `You choose to compact first each time. ${SAME_WORK}`,
+      assumes: `This assumes that you compact first each time, and that ${SAME_WORK}`,
       how,
       savedUsd: usd,
       change: null,

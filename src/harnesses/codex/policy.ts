@@ -3,6 +3,7 @@ import { memoizeByText } from '../../collections/memoize.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { liesIn, orElse, readText, statIfAny } from '../../platform/files.ts';
 import type { Setup } from '../../session/events.ts';
+import { formatLimit } from '../../text/format.ts';
 import { countOf, type Fields } from '../../text/json-values.ts';
 import { library } from '../../text/libraries.ts';
 import type { SessionPlace } from '../harness.ts';
@@ -65,7 +66,7 @@ function policyWith(settings: Settings | null): Policy {
       const window = windowOf(setup);
       const left =
         (window - Math.max(contextTokens + outputTokens, BASELINE_TOKENS)) / Math.max(1, window - BASELINE_TOKENS);
-      return `Codex shows ${Math.max(0, Math.round(100 * left))}% left, because it does not count the first 12k`;
+      return `Codex shows ${Math.max(0, Math.round(100 * left))}% left, because it does not count the first ${formatLimit(BASELINE_TOKENS)}`;
     },
     isOwn: settings !== null,
     sources: settings?.layers.map(({ path }) => path) ?? [],

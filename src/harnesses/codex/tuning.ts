@@ -9,6 +9,7 @@ export function tuning({ environment, preferences }: TuningRequest): Tuning {
     compaction,
     compactingAt: (tokens) => ({
       how: `Put model_auto_compact_token_limit = ${tokens} at the top of Codex's config.toml.`,
+      copied: `model_auto_compact_token_limit = ${tokens}`,
     }),
     instructionFile: 'AGENTS.md',
   };

@@ -17,9 +17,10 @@ export function piTuning({ environment, preferences }: TuningRequest): Tuning {
   return {
     compaction: { ...compaction, onlyModel: modelIdOf(textOf(defaultProvider), textOf(defaultModel)) },
     note: `For pi, compacting sooner was tried only on its default model, ${model}.`,
-    compactingAt: (tokens) => ({
-      how: `In pi's settings.json, set compaction.modelOverrides to { ${model}: { "reserveTokens": ${compaction.modelWindow - tokens} } }.`,
-    }),
+    compactingAt(tokens) {
+      const copied = `{ ${model}: { "reserveTokens": ${compaction.modelWindow - tokens} } }`;
+      return { how: `In pi's settings.json, set compaction.modelOverrides to ${copied}.`, copied };
+    },
     instructionFile: 'AGENTS.md',
   };
 }

@@ -97,7 +97,10 @@ export const insightsView: View = {
       help: 'Copy the change',
       hint: 'copy',
       when: (state) => isAction(list.view(state).row),
-      run: (state, { commands }) => commands.copy((list.view(state).row as Recommendation).how),
+      run: (state, { commands }) => {
+        const { copied, how } = list.view(state).row as Recommendation;
+        return commands.copy(copied ?? how);
+      },
     },
     {
       keys: ['p'],
