@@ -47,3 +47,17 @@ test('the grid keeps each category together, and o puts it in prompt order', () 
   screen.press('o');
   expect(runs()).toBe('Urar');
 });
+
+test('a band that only grows never gets thinner in the Timeline', () => {
+  const log = new ClaudeLog();
+  for (let turn = 0; turn < 60; turn++) log.say().read('a.ts', 3000).answer({ output: 700 });
+  const screen = screenOf(log).press('3');
+  screen.store.setState({ hasLetters: true });
+  const rows = screen.text.split('\n').flatMap((line) => /^.{6}([ ┄a-zU+0-9]*[raU+]{3})$/.exec(line)?.[1] ?? []);
+  const heights = [...rows.at(-1)].map(
+    (_, column) =>
+      rows.filter((row) => row[column] === 'a' && !/[fm] |[dg]/.test(row.slice(column, column + 2))).length,
+  );
+  expect(heights.at(-1)).toBeGreaterThan(1);
+  expect(heights).toEqual(heights.toSorted());
+});

@@ -37,12 +37,8 @@ export function drawGrowthChart(context: ContextOverview, { width, height }: Siz
   const axis = axisFor(Math.max(...bars), height);
   return Array.from({ length: height }, (_, line) => {
     const row = height - 1 - line;
-    // A cell has the colour of the zone at its height, so the chart shows where each begins.
-    const cellOf = (tokens: number) => {
-      const level = tokens / axis.tokensPerRow;
-      const zone = zoneAt(level <= row + 1 ? tokens : (row + 0.5) * axis.tokensPerRow, context);
-      return styled(ZONE_ROLES[zone], blockAt(level, row));
-    };
+    const cellOf = (tokens: number) =>
+      styled(ZONE_ROLES[zoneAt(tokens, context)], blockAt(tokens / axis.tokensPerRow, row));
     return [hasAxis ? axisSpan(axis, row) : '', ...bars.map(cellOf)];
   });
 }

@@ -43,7 +43,7 @@ export function forecastWordings({ compactAt, window, nextTokens, turnsToCompact
   if (compactAt === null) {
     const left = formatTokens(Math.max(0, window - nextTokens));
     return [
-      [left, muted(' free'), DOT, muted('no early auto-compact')],
+      [left, muted(' free'), DOT, muted('no auto-compact before that')],
       [left, muted(' free')],
     ];
   }
@@ -89,6 +89,14 @@ export function drawWindowHeading(
   ];
   const flagged = states.flatMap((state) => (state ? [styled('warning', state), DOT] : []));
   const source = [...flagged, muted(`${size} tokens, ${windowSource}`)];
-  const wordings = [source, [...flagged, muted(windowSource)], flagged.slice(0, -1)];
-  return heading('Window', width, ...(ownGauge ? [[...source, DOT, muted(ownGauge)]] : []), ...wordings);
+  // The ruler seldom has room to name this zone.
+  const fading = styled('warning', `fading from ${formatLimit(context.fadingFrom)}`);
+  const gauged = ownGauge
+    ? [
+        [...source, DOT, fading, DOT, muted(ownGauge)],
+        [...source, DOT, muted(ownGauge)],
+      ]
+    : [];
+  const wordings = [[...source, DOT, fading], source, [...flagged, muted(windowSource)], flagged.slice(0, -1)];
+  return heading('Window', width, ...gauged, ...wordings);
 }

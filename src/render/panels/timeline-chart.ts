@@ -1,12 +1,14 @@
 import type { ContextOverview } from '../../analysis/context.ts';
 import { MARKS, type Mark, marksOf } from '../../analysis/timeline.ts';
+import type { Category } from '../../session/categories.ts';
 import { CATEGORIES } from '../../session/categories.ts';
 import type { Request } from '../../session/request.ts';
-import { formatMoment } from '../../text/format.ts';
+import { formatLimit, formatMoment } from '../../text/format.ts';
 import { firstFitting, type Line, muted, type Size, type Span, spaces, spread, styled } from '../primitives/line.ts';
 import { CATEGORY_NAMES, type Role } from '../primitives/theme.ts';
-import { AXIS_WIDTH, axisFor, axisLabel, axisSpan } from './axis.ts';
+import { AXIS_WIDTH, axisFor, axisSpan } from './axis.ts';
 import { columnRanges } from './growth-chart.ts';
+import type { Segment } from './stacked-chart.ts';
 import { stackedBar } from './stacked-chart.ts';
 
 const MARK_STYLES: Record<Mark, { symbol: string; role: Role; name: string }> = {
@@ -33,6 +35,35 @@ function footLine({ requests }: ContextOverview, shown: readonly Mark[], width: 
   ];
 }
 
+/** Stands for the categories that are too small for a row of their own. */
+export const OTHERS = { role: 'faint', letter: '+' } as const;
+
+/** Each band but the top one has whole rows, so that a thin one does not come and go as those below it grow. */
+function steadyBands(
+  { context: { totals }, contextTokens }: Request,
+  usualTop: Category,
+  thin: readonly Category[],
+  tokensPerRow: number,
+): Segment[] {
+  const isThin = (category: Category) => thin.includes(category);
+  const top =
+    totals[usualTop] < tokensPerRow / 2 ? CATEGORIES.reduce((a, b) => (totals[b] > totals[a] ? b : a)) : usualTop;
+  const bandOf = (category: Category) => ({
+    role: category,
+    letter: CATEGORY_NAMES[category].letter,
+    tokens: totals[category],
+  });
+  const below = CATEGORIES.filter((category) => category !== top);
+  const others = { ...OTHERS, tokens: below.filter(isThin).reduce((sum, category) => sum + totals[category], 0) };
+  let left = contextTokens;
+  const bands = [others, ...below.map(bandOf)].map((band): Segment => {
+    const tokens = Math.min(left, Math.round(band.tokens / tokensPerRow) * tokensPerRow);
+    left -= tokens;
+    return { ...band, tokens };
+  });
+  return [...bands, { ...bandOf(top), tokens: left }].filter(({ tokens }) => tokens);
+}
+
 /** The whole session by category, with zone lines, a row of marks, and the cursor at a request. */
 export function drawTimelineChart(
   context: ContextOverview,
@@ -50,37 +81,29 @@ export function drawTimelineChart(
   const peaks = ranges.map(([from, to]) => peakOf(from, to));
   const scale = axisFor(Math.max(...peaks.map((request) => request.contextTokens)), rows);
   const top = scale.tokensPerRow * rows;
-  const barOf = ({ context: { totals } }: Request) =>
-    stackedBar(
-      CATEGORIES.filter((category) => totals[category]).map((category) => ({
-        role: category,
-        letter: CATEGORY_NAMES[category].letter,
-        tokens: totals[category],
-      })),
-      scale.tokensPerRow,
-      hasLetters,
-    );
+  const sumOf = (category: Category) => peaks.reduce((sum, { context }) => sum + context.totals[category], 0);
+  const largest = CATEGORIES.reduce((a, b) => (sumOf(b) > sumOf(a) ? b : a));
+  const thin = CATEGORIES.filter((own) => peaks.every(({ context }) => context.totals[own] < scale.tokensPerRow / 2));
+  const barOf = (request: Request) =>
+    stackedBar(steadyBands(request, largest, thin, scale.tokensPerRow), scale.tokensPerRow, hasLetters);
   const bars = peaks.map((request, column) =>
     barOf(column === cursorColumn ? (requests[cursor ?? 0] ?? request) : request),
   );
 
   const rowOf = (tokens: number) => (tokens < top ? Math.floor(tokens / scale.tokensPerRow) : NaN);
-  const zoneLines = new Map<number, [Role, number]>([
-    [rowOf(context.fadingFrom), ['warning', context.fadingFrom]],
-    [rowOf(context.dumbFrom), ['danger', context.dumbFrom]],
+  const zoneLines = new Map<number, [Role, string]>([
+    [rowOf(context.fadingFrom), ['warning', `fading from ${formatLimit(context.fadingFrom)} `]],
+    [rowOf(context.dumbFrom), ['danger', `dumb from ${formatLimit(context.dumbFrom)} `]],
   ]);
   const chart = Array.from({ length: rows }, (_, line): Line => {
     const row = rows - 1 - line;
-    const zone = zoneLines.get(row);
-    const axis =
-      zone && row
-        ? styled(zone[0], `${axisLabel(zone[1])} `.padStart(AXIS_WIDTH))
-        : row && (zoneLines.has(row - 1) || zoneLines.has(row + 1))
-          ? spaces(AXIS_WIDTH)
-          : axisSpan(scale, row);
+    const cells = bars.map((bar) => (bar[row] === ' ' ? undefined : bar[row]));
+    const [role, words = ''] = zoneLines.get(row) ?? [];
+    const room = cells.some(Boolean) ? cells.findIndex(Boolean) : cells.length;
+    const name = [words, words.replace(/from.*/, '')].find((text) => text.length <= room) ?? '';
     const blank = (column: number) =>
-      column === cursorColumn ? styled('strong', '│') : zone ? styled(zone[0], '┄') : ' ';
-    return [axis, ...bars.map((bar, column) => (bar[row] && bar[row] !== ' ' ? (bar[row] as Span) : blank(column)))];
+      column === cursorColumn ? styled('strong', '│') : role ? styled(role, name[column] ?? '┄') : ' ';
+    return [axisSpan(scale, row), ...cells.map((cell, column) => cell ?? blank(column))];
   });
 
   const marks = marksOf(context);

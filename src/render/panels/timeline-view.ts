@@ -8,16 +8,25 @@ import { resolveModel } from '../../models/resolve.ts';
 import type { Request } from '../../session/request.ts';
 import { formatChange, formatDollars, formatDuration, formatMoment, formatTokens } from '../../text/format.ts';
 import { twoColumns } from '../primitives/layout.ts';
-import { heading, joinFitting, type Line, lineWidth, muted, type Size, spread, wrap } from '../primitives/line.ts';
+import {
+  heading,
+  joinFitting,
+  type Line,
+  lineWidth,
+  muted,
+  type Size,
+  spread,
+  styled,
+  wrap,
+} from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import { type Column, drawTable } from '../primitives/table.ts';
 import { CATEGORY_NAMES } from '../primitives/theme.ts';
 import { categoryMark, legendOrder } from './grid.ts';
 import { drawSize } from './headline.ts';
 import { drawGroup } from './largest.ts';
-
 import { describeBreak } from './misses.ts';
-import { drawTimelineChart, markSpan } from './timeline-chart.ts';
+import { drawTimelineChart, markSpan, OTHERS } from './timeline-chart.ts';
 
 const TWO_COLUMNS_FROM_WIDTH = 76;
 
@@ -91,6 +100,14 @@ export function drawTurns(context: ContextOverview, { width, height }: Size, sel
   ];
 }
 
+/** The place, among the turns that grew most, of the one that has this request. -1 if it is far down, or there is none. */
+export function grownTurnAt(context: ContextOverview, cursor: number | null): number {
+  const place = turnsByGrowth(context).findIndex(
+    ({ first, requests }) => cursor !== null && cursor >= first.index && cursor < first.index + requests,
+  );
+  return place < 50 ? place : -1;
+}
+
 /** `whole` is the session up to now, and `at` the moment under the cursor. */
 export function drawTimelineView(
   whole: ContextOverview,
@@ -105,16 +122,20 @@ export function drawTimelineView(
   const key = legendOrder(at).map(
     ({ id }): Line => [categoryMark(id, hasLetters), muted(` ${CATEGORY_NAMES[id].short}`)],
   );
+  key.splice(5, 0, [styled(OTHERS.role, hasLetters ? OTHERS.letter : '■'), muted(' Others')]);
   const room = width - lineWidth(size) - 3;
-  const turn = turnsByGrowth(whole).findIndex(
-    ({ first, requests }) => cursor !== null && cursor >= first.index && cursor < first.index + requests,
-  );
+  const turn = grownTurnAt(whole, cursor);
   const step = (panel: Size) => drawStep(request, at, whole, panel, hasLetters);
-  const turns = (panel: Size) => drawTurns(whole, panel, turn >= 0 && turn < 50 ? turn : undefined);
+  const turns = (panel: Size) => drawTurns(whole, panel, turn);
   const isWide = width >= TWO_COLUMNS_FROM_WIDTH;
   return stackPanels(
     [
-      fixedPanel(1, [spread(size, room > 12 ? joinFitting(room, key, '  ') : [], width)]),
+      fixedPanel(
+        1,
+        room < 60 && height >= 18
+          ? [size, joinFitting(width, key, '  ')]
+          : [spread(size, room > 12 ? joinFitting(room, key, '  ') : [], width)],
+      ),
       {
         rank: 2,
         least: Math.max(3, Math.round(height * 0.3)),

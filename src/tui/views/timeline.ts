@@ -1,14 +1,14 @@
 import { turnsByGrowth } from '../../analysis/timeline.ts';
 import { viewedContext } from '../../live/selectors.ts';
 import type { State } from '../../live/store.ts';
-import { drawTimelineView } from '../../render/panels/timeline-view.ts';
+import { drawTimelineView, grownTurnAt } from '../../render/panels/timeline-view.ts';
 import { clamp } from '../../render/primitives/layout.ts';
 import { REPLAY_BINDINGS, seek } from '../replay.ts';
 import type { View } from '../view.ts';
 
 function toGrownTurn(state: State, step: number): Partial<State> | undefined {
   const turns = state.shown ? turnsByGrowth(state.shown.context) : [];
-  const place = turns.findIndex(({ first }) => first.index === state.cursor);
+  const place = state.shown ? grownTurnAt(state.shown.context, state.cursor) : -1;
   const turn = turns[clamp(place < 0 ? 0 : place + step, 0, turns.length - 1)];
   return turn && seek(state, turn.first.index);
 }
