@@ -193,5 +193,5 @@ test('history and config use and name the prices in force', () => {
   put(join(home, '.claude/CLAUDE.md'), 'oak '.repeat(4000));
   const text = (...args) => ctxtop([...args, '--prices', '100,100,100'], { home, env: { COLUMNS: '120' } }).stdout;
   expect(text('history')).toContain('Dollars are your prices.');
-  expect(text('config')).toMatch(/\$\d\d\S* per 100 warm requests \(your prices\)/);
+  expect(text('config')).toMatch(/\$\d\d\S* per 100 warm requests at your prices/);
 });

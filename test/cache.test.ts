@@ -195,7 +195,7 @@ describe('a miss with no proven cause', () => {
     };
     expect([patternOf(2), patternOf(3)]).toEqual([
       null,
-      'Of the 3 misses with no plain cause, all came with a new prompt; all came just after text from the hook UserPromptSubmit; all broke at "System prompt and tools".',
+      'Of the 3 misses that no pause, setting or upgrade explains, all came with a new prompt; all came just after text from the hook UserPromptSubmit; all broke at "System prompt and tools".',
     ]);
   });
 

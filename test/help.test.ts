@@ -24,7 +24,7 @@ test('? explains the words of the open view, and no others', () => {
 test('on a small screen the help scrolls to its end and back', () => {
   const screen = screenOf(demoLog(), { width: 40, height: 14 }).press('?');
   expect(screen.text).toContain('Keys');
-  expect(screen.press(...Array(30).fill('pageDown')).text).toContain('usual price.');
+  expect(screen.press(...Array(30).fill('pageDown')).text).toContain('to select');
 });
 
 test.each([60, 80])('at %i columns every tab has a name', (width) => {

@@ -128,7 +128,7 @@ describe("Claude Code's limits", () => {
   test('a stale reading shows its age, and one past its reset is gone', () => {
     const home = scratchFolder();
     tell(home, logAt('idle', 50.5), 20);
-    expect(ctxtop(['report', 'idle'], { home }).stdout).toMatch(/Plan +5h .* 20% +resets in 59m \(50m ago\)/);
+    expect(ctxtop(['report', 'idle'], { home }).stdout).toMatch(/Plan +5h .* 20% used, resets in 59m \(seen 50m ago\)/);
     expect(
       ctxtop(['report', 'idle', '--json', '--now', new Date(resets_at * 1000).toISOString()], { home }).json.limits,
     ).toEqual([]);

@@ -52,6 +52,17 @@ export const GLOSSARY: Record<string, readonly Term[]> = {
       'That many skills are listed without their descriptions, so the model will seldom use them.',
       /! ?\d+ (cut|without)/,
     ),
+    term(
+      'Age, Cost',
+      'How long an item has been in the window, and what sending it has cost so far.',
+      /\bAge\b|Size. +Cost/,
+    ),
+    term(
+      '×, (call)',
+      'So many items together. A call is what the model wrote to a tool, not the result.',
+      /×\d|\(call\)/,
+    ),
+    term('Lit cells', 'In a grid, ■ marks the selected row and ▪ all the rest.', /▪ ▪/),
     term('Last turn', 'How much a category grew or shrank in the latest turn.'),
     term(
       'Dead weight',
@@ -71,10 +82,20 @@ export const GLOSSARY: Record<string, readonly Term[]> = {
     term(
       'Warm, cold',
       'The provider keeps the start of your prompt for some minutes. While that cache is warm, it costs about a tenth of the usual price.',
-      /\b(warm|cold|expiring)\b/,
+      /[●○] (likely )?(warm|cold|expiring|\d)|miss risk/,
     ),
     term('Hits', 'The share of all prompt tokens that were read from the cache.', /\bhits\b/i),
     term('Miss', 'A request that paid again for tokens that the cache should have held.', /\bmiss(es|ed)?\b/i),
+    term(
+      'Cached parts',
+      'The layers of the prompt, in the order in which they are sent. Project is your instruction files and listings.',
+    ),
+    term(
+      'Cause',
+      'Why a miss happened: the cache expired, or the model, the tools, the system prompt, an earlier message, a setting or the client changed.',
+      /\bCause\b/,
+    ),
+    term('Resume cold', 'Continuing after the cache has expired, which sends everything at the full price.'),
     term('Broke at', 'The first part of the prompt that was not read from the cache.', /broke at/i),
     term(
       'Next, Each later',
@@ -84,6 +105,7 @@ export const GLOSSARY: Record<string, readonly Term[]> = {
     term('Pays off', 'After that many requests, compacting has cost less than continuing.', /pays? off/),
   ],
   'Config, subagents and costs': [
+    term('Skill listing', "The space for the names and descriptions of all skills, the agent's own included."),
     term('Each request', 'Tokens that an entry adds to every request.'),
     term('% of smart', 'How much of the smart zone an entry takes before you have typed anything.', /% of smart/),
     term('When used', 'Tokens that it adds only once the model uses it.'),
@@ -93,7 +115,9 @@ export const GLOSSARY: Record<string, readonly Term[]> = {
       'A helper with a window of its own. Only its answer returns to the main window.',
       /\d subagent|Subagent {2}/,
     ),
+    term('Peak, Cache', "A subagent's largest size, and how long its cache lasts.", /\bPeak\b/),
     term('Used, Returned', "What a subagent's work added to its own window, and the size of its answer.", /Returned/),
+    term('Marks in a bar', 'The two lines show where the fading zone and the dumb zone begin.', /[■·]│/),
     term('Needs you', 'The agent is waiting for your answer or permission.', /needs? you/i),
     term('Plan', "How much of your subscription's limit is used, and when it resets.", /resets/),
     term('Side calls', 'Billed calls that are no part of the conversation, such as one that writes a summary.'),

@@ -12,6 +12,7 @@ import {
   joinFitting,
   keyTarget,
   type Line,
+  lineText,
   lineWidth,
   muted,
   type Size,
@@ -119,7 +120,7 @@ function sessionNotices(state: State, width: number): Line[] {
   return notice.length ? [notice] : [];
 }
 
-export function footerLine(state: State, width: number): Line {
+export function footerLine(state: State, width: number, hasTabs: boolean): Line {
   const { filter } = listState(state, state.view);
   if (state.isFiltering)
     return spread(
@@ -134,10 +135,13 @@ export function footerLine(state: State, width: number): Line {
     return hint ? [[target, styled('accent', label), muted(` ${hint}`)]] : [];
   });
   // Help and quit come last in the table, and must show at any width.
+  // Without the tabs, nothing else shows that there are other views.
+  const isViews = (hint: Line) => !hasTabs && lineText(hint).endsWith(' views');
+  const others = hints.slice(0, -2).toSorted((a, b) => Number(isViews(b)) - Number(isViews(a)));
   const last = joinFitting(width, hints.slice(-2), '  ');
   const first = joinFitting(
     width - lineWidth(last) - 2,
-    [...filtered, ...hints.slice(0, -2)].filter((hint) => lineWidth(hint) <= width - lineWidth(last) - 2),
+    [...filtered, ...others].filter((hint) => lineWidth(hint) <= width - lineWidth(last) - 2),
     '  ',
   );
   return first.length ? spread(first, last, width) : last;

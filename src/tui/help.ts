@@ -28,13 +28,16 @@ function pairs(title: Line, rows: readonly (readonly [string, string])[], role: 
 export function helpLines(state: State, screen: readonly Line[], width: number): Line[] {
   const bindings = activeBindings({ ...state, helpScroll: null }).map(({ label, help }) => [label, help] as const);
   const terms = termsIn(screen.map(lineText).join('\n')).map(({ name, meaning }) => [name, meaning] as const);
-  const keys = (size: { width: number }, note = '') => [
-    ...pairs(heading('Keys', size.width, note ? [muted(note)] : []), bindings, 'accent', size.width),
-    ...NOTES.flatMap((note) => prose(note, size.width)),
-  ];
+  const keys = (own: number, ...note: Line[]) => pairs(heading('Keys', own, ...note), bindings, 'accent', own);
+  const notes = (own: number) => NOTES.flatMap((note) => prose(note, own));
   const words = (size: { width: number }) =>
     pairs(heading('Words on this screen', size.width), terms, 'strong', size.width);
   return width >= TWO_COLUMNS_FROM_WIDTH && terms.length
-    ? twoColumns({ width, height: Infinity }, Math.round(width * 0.6), keys, words)
-    : [...keys({ width }, terms.length ? 'then the words on this screen' : ''), [], ...words({ width })];
+    ? twoColumns(
+        { width, height: Infinity },
+        Math.round(width * 0.6),
+        (size) => [...keys(size.width), ...notes(size.width)],
+        words,
+      )
+    : [...keys(width, terms.length ? [muted('scroll down for the words')] : []), ...words({ width }), ...notes(width)];
 }

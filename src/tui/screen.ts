@@ -28,7 +28,7 @@ export function layoutOf(state: State, terminal: Size): { margin: string; top: L
   ];
   const bottom = [
     ...(height >= 6 ? noticeLines(state, { width, height }) : []),
-    ...(height >= 8 || state.isFiltering ? [footerLine(state, width)] : []),
+    ...(height >= 8 || state.isFiltering ? [footerLine(state, width, height >= TABS_FROM_HEIGHT)] : []),
   ];
   return { margin, top, bottom, size: { width, height: Math.max(1, height - top.length - bottom.length) } };
 }

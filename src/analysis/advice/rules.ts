@@ -121,7 +121,7 @@ const coldResume: Rule = ({ context, cache, compaction, options }) => {
   return {
     id: 'cold-resume',
     severity: 'warning',
-    brief: `${clear} for a new task`,
+    brief: `cold: ${clear} for a new task`,
     explain: ({ compactCommand }) => ({
       message: options
         ? `${resend} for ${formatDollars(options.resumeCold.firstUsd)}. For a new task, ${clear} costs ${formatDollars(options.startAfresh.firstUsd)}; compacting first costs ${formatDollars(options.compact.firstUsd)}.`

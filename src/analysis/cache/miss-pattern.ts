@@ -46,5 +46,7 @@ export const missPatternOf = memoize((context: ContextOverview): string | null =
       (label) => `broke at "${label}"`,
     ),
   ];
-  return facts.length ? `Of the ${misses.length} misses with no plain cause, ${facts.join('; ')}.` : null;
+  return facts.length
+    ? `Of the ${misses.length} misses that no pause, setting or upgrade explains, ${facts.join('; ')}.`
+    : null;
 });

@@ -37,7 +37,10 @@ function breakOf(
   // An entry that only expired was written again as it was.
   if (!miss || miss.cause === 'ttl') return null;
   const reached = ends.filter((end) => end <= request.cacheReadTokens).length;
-  return [miss.cause in DEPTHS ? DEPTHS[miss.cause as Layer] : reached, `a miss: ${miss.detail}`];
+  return [
+    miss.cause in DEPTHS ? DEPTHS[miss.cause as Layer] : reached,
+    miss.cause === 'unexplained' ? 'lost, cause unknown' : miss.detail,
+  ];
 }
 
 export const prefixLayers = memoize((context: ContextOverview): PrefixLayer[] => {

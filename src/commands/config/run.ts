@@ -42,7 +42,7 @@ export async function config(sessionName: string | undefined, options: ConfigOpt
   const environment = { ...invocation.environment, cwd: loaded?.session.cwd ?? invocation.environment.cwd };
   if (loaded && !statIfAny(environment.cwd))
     throw new Failure(
-      `this session's folder, ${environment.cwd}, is not on this machine; report shows what it carried`,
+      `this session's folder, ${environment.cwd}, is not on this machine; report shows what it was sent`,
     );
   const counts = new TokenCounts(environment);
   const request = {

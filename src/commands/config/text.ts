@@ -5,7 +5,7 @@ import {
   type ConfigRow,
   configColumns,
   configGroups,
-  drawBudget,
+  drawBudgets,
   drawConfigTotal,
   drawFinding,
   drawFolders,
@@ -63,7 +63,7 @@ export function configLines(page: ConfigPage, { cwd, home }: Environment, width:
     drawHeader({ project: projectName(homeRelative(cwd, '')), title: 'config', harness: harnessName, model }, width),
     [],
     drawConfigTotal(page, width),
-    ...config.budgets.map((budget) => drawBudget(budget, width)),
+    ...drawBudgets(config, width),
     [],
     ...(rows.length
       ? drawTable(columns, rows, { width, height: rows.length + 1 })

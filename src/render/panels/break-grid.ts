@@ -19,12 +19,12 @@ export function drawBreakGrid({ request, brokeAt }: LocatedMiss, { width, height
   );
   const key = [
     styled('faint', '▪'),
-    muted(` read ${formatTokens(brokeAt.tokens)} `),
+    muted(` ${formatTokens(brokeAt.tokens)} from the cache `),
     styled('danger', '▌'),
-    muted('then sent again'),
+    muted('the rest sent again'),
   ];
   return [
-    heading(`#${request.index + 1}`, width, [muted('in prompt order: '), ...key], key, []),
+    heading(`Request ${request.index + 1}`, width, [muted('in order: '), ...key], key, []),
     ...Array.from({ length: height - 1 }, (_, row) => spans.slice(row * columns, (row + 1) * columns).flat()),
   ];
 }

@@ -64,7 +64,7 @@ function cacheState(cache: CacheStatus, now: number): Line {
   const since = now - expiresAt;
   return [
     said(cache.isConfirmed ? 'cold' : 'likely cold'),
-    muted(since < 60_000 ? ' just now' : ` for ${formatDuration(since)}`),
+    muted(since < 60_000 ? ' just now' : `, expired ${formatDuration(since)} ago`),
   ];
 }
 

@@ -1,4 +1,5 @@
 import type { ConfigAudit } from '../../config/audit.ts';
+import type { ResolvedConfig } from '../../config/config.ts';
 import { alwaysLoadedTokens, type Budget, type ConfigKind } from '../../config/config.ts';
 import type { Finding } from '../../config/findings.ts';
 import type { FolderTotal } from '../../config/folders.ts';
@@ -212,7 +213,11 @@ export function drawFolders({ folders }: ConfigAudit, where: (path: string) => s
   ];
 }
 
-export function drawBudget({ name, unit, limit, wanted }: Budget, width: number): Line {
+/** With no config, all that is in a budget is the client's own. */
+export const drawBudgets = ({ budgets, entries }: ResolvedConfig, width: number): Line[] =>
+  entries.length ? budgets.map((budget) => drawBudget(budget, width)) : [];
+
+function drawBudget({ name, unit, limit, wanted }: Budget, width: number): Line {
   const cells = clamp(width - 58, 6, 40);
   const scale = Math.max(limit, wanted, 1);
   const within = bar(Math.min(wanted, limit) / scale, cells);

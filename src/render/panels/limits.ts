@@ -18,18 +18,18 @@ export const pressingFirst = (limits: readonly Limit[]): Limit[] =>
 const percentOf = (limit: Limit): Span => styled(roleOf(limit), `${Math.floor(limit.usedPercent)}%`);
 const paceOf = ({ reachedAt }: Limit, now: number, words: string): Line =>
   reachedAt === null ? [] : [styled('warning', `${words} ~${formatMinutes(reachedAt - now)}`)];
-const ageOf = ({ isStale, seenAt }: Limit, now: number, words: string): Line =>
-  isStale ? [muted(` (${formatMinutes(now - seenAt)} ${words})`)] : [];
+const ageOf = ({ isStale, seenAt }: Limit, now: number): Line =>
+  isStale ? [muted(` (seen ${formatMinutes(now - seenAt)} ago)`)] : [];
 const resetOf = ({ resetsAt }: Limit, now: number, words: string): Line =>
   resetsAt === null ? [] : [muted(`${words}${formatMinutes(resetsAt - now)}`)];
 
 /** For a status line or a narrow pane. */
-export const briefLimit = (limit: Limit, now: number): Line => [
+export const briefLimit = (limit: Limit, now: number, resets = ' resets '): Line => [
   muted(`${windowName(limit)} `),
   percentOf(limit),
-  ...resetOf(limit, now, ' resets '),
+  ...resetOf(limit, now, resets),
   ...paceOf(limit, now, ' full in'),
-  ...ageOf(limit, now, 'old'),
+  ...ageOf(limit, now),
 ];
 
 function limitBar(limit: Limit, cells: number): Line {
@@ -44,9 +44,9 @@ export function drawLimit(limit: Limit, now: number, width: number): Line {
     ...limitBar(limit, cells),
     spaces(4 - spanText(percentOf(limit)).length + 1),
     percentOf(limit),
-    ...resetOf(limit, now, '  resets in '),
+    ...resetOf(limit, now, ' used, resets in '),
     ...paceOf(limit, now, pace),
-    ...ageOf(limit, now, 'ago'),
+    ...ageOf(limit, now),
   ];
   return firstFitting(
     width,
@@ -70,13 +70,15 @@ export function drawLimitsLine(name: string, limits: readonly Limit[], now: numb
   const all = (draw: (limit: Limit) => Line) => joinFitting(Infinity, limits.map(draw));
   const short = (limit: Limit) => [muted(`${windowName(limit)} `), percentOf(limit)];
   const [first, ...others] = pressingFirst(limits);
-  const paced = (limit: Limit) => [...short(limit), ...paceOf(limit, now, ' full in'), ...ageOf(limit, now, 'old')];
+  const worded = (limit: Limit) => briefLimit(limit, now, ' used, resets in ');
+  const paced = (limit: Limit) => [...short(limit), ...paceOf(limit, now, ' full in'), ...ageOf(limit, now)];
   return [
     strong(name),
     '  ',
     ...firstFitting(
       room,
-      all((limit) => [muted(`${windowName(limit)} `), ...limitBar(limit, 8), ' ', ...briefLimit(limit, now).slice(1)]),
+      all((limit) => [muted(`${windowName(limit)} `), ...limitBar(limit, 8), ' ', ...worded(limit).slice(1)]),
+      all(worded),
       all((limit) => briefLimit(limit, now)),
       joinFitting(room, [
         first ? firstFitting(room, briefLimit(first, now), paced(first)) : null,

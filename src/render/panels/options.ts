@@ -46,7 +46,7 @@ export function drawOptions({ options, cache, compaction, context }: Overview, {
       ? 'does not pay off'
       : repaidAfter
         ? `pays off in ${plural(repaidAfter, 'request')}`
-        : 'cheaper at once';
+        : 'cheaper right now';
   const rows: Row[] = [
     ...(isWarm || cache.state === 'off' ? [{ name: 'Continue', ...options.carryOn }] : []),
     { name: 'Compact now', ...options.compact, note: payoff },
@@ -58,13 +58,19 @@ export function drawOptions({ options, cache, compaction, context }: Overview, {
   const { rereadTokens } = context.inputs.policy.compaction;
   const { afterTokens, isFromLastTime } = compaction;
   const after = isFromLastTime
-    ? `${formatTokens(afterTokens)} after, as last time`
-    : `${formatRough(afterTokens)} after`;
+    ? `a context of ${formatTokens(afterTokens)} (as last time)`
+    : `a context of ${formatRough(afterTokens)}`;
   return [
-    heading('Options', width, [muted(`at ${priceKind(context)} prices`)], []),
+    heading(
+      'Options',
+      width,
+      [muted(`per request, at ${priceKind(context)} prices`)],
+      [muted(`at ${priceKind(context)} prices`)],
+      [],
+    ),
     ...drawTable(COLUMNS, rows, { width, height: 5 }),
     ...prose(
-      `${width < NOTES_FROM_WIDTH ? `Compacting: ${payoff}. ` : ''}Assumes a ${formatRough(SUMMARY_TOKENS)} summary and ${after}${rereadTokens ? `, and ${formatRough(rereadTokens)} of files read again` : ''}.`,
+      `${width < NOTES_FROM_WIDTH ? `Compacting: ${payoff}. It` : 'Compacting'} assumes a ${formatRough(SUMMARY_TOKENS)} summary, then ${after}${rereadTokens ? ` and ${formatRough(rereadTokens)} of files read again` : ''}.`,
       width,
       height - 2 - rows.length,
     ),

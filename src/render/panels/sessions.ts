@@ -3,9 +3,8 @@ import { resolveModel } from '../../models/resolve.ts';
 import { formatMinutes, formatSize } from '../../text/format.ts';
 import { projectName, shortId } from '../../text/plain-text.ts';
 import type { Line } from '../primitives/line.ts';
-import { muted, strong, styled } from '../primitives/line.ts';
+import { clip, muted, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
-import { takeColumns } from '../primitives/text-width.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
 import { activityMark } from './activity.ts';
 import { tightCacheState } from './cache-line.ts';
@@ -23,8 +22,8 @@ export function sessionColumns(now: number, hasIds: boolean, width: number, isBy
       least: isNarrow ? 19 : 11,
       cell: (row) => [
         ...(hasIds ? [activityMark(row.activity), ' '] : []),
-        strong(isNarrow ? takeColumns(projectName(row.project), 8) : projectName(row.project)),
-        isNarrow ? ` ${row.title()}` : '',
+        ...clip([strong(projectName(row.project))], isNarrow ? 8 : Infinity),
+        ...(isNarrow ? [muted(': '), row.title()] : []),
       ],
     },
     ...(isNarrow ? [] : [{ title: 'Title', least: 22, cell: (row: SessionRow) => [row.title()] }]),
@@ -64,7 +63,7 @@ export function sessionColumns(now: number, hasIds: boolean, width: number, isBy
       width: 7,
       isRight: true,
       rank: isByCost ? 1 : 3.5,
-      cell: ofFigures(({ bill }) => billCell(bill())),
+      cell: ofFigures(({ bill, isMeasured }) => (isMeasured || bill().usd ? billCell(bill()) : [muted('?')])),
     },
     { title: 'Active', width: 7, isRight: true, rank: 3, cell: (row) => [muted(formatMinutes(now - row.lastActive))] },
   ];

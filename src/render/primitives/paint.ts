@@ -2,7 +2,7 @@ import { type Line, spanText } from './line.ts';
 import { type Color, type ColorDepth, type Look, type Role, STYLES, type Style } from './theme.ts';
 
 const SYMBOLS = [...'■▪▫□·░▎│─▁▂▃▄▅▆▇█●○◆▲▼▸▾━×…↑↓←→⏎−┄└├▌╍┅‹›'];
-const PLAIN = [...'#-oo./||-__--==##*o*^v>v=x>^v<><--`|>!~<>'];
+const PLAIN = [...'#-oo./||-__--==##*o*^v>v=x.^v<>>--`|>!~<>'];
 const SYMBOL = new RegExp(`[${SYMBOLS.join('')}]`, 'g');
 
 /** One character for one, so that the layout is the same in both looks. */

@@ -12,7 +12,7 @@ import {
   type ConfigRow,
   configColumns,
   configGroups,
-  drawBudget,
+  drawBudgets,
   drawConfigTotal,
   drawFinding,
   drawFolders,
@@ -115,7 +115,7 @@ function drawConfigView(
   const elsewhere = isForeign
     ? marked(
         severityMark('warning'),
-        `This session's folder is not on this machine: Items has what it carried. Below is the config of ${homeRelative(config.cwd, environment.home)}.`,
+        `This session's folder is not on this machine: Items shows what it was sent. Below is the config of ${homeRelative(config.cwd, environment.home)}.`,
         width,
       )
     : [];
@@ -132,11 +132,7 @@ function drawConfigView(
         );
   return stackPanels(
     [
-      fixedPanel(
-        1,
-        [...elsewhere, drawConfigTotal(audit, width), ...resolved.budgets.map((budget) => drawBudget(budget, width))],
-        1,
-      ),
+      fixedPanel(1, [...elsewhere, drawConfigTotal(audit, width), ...drawBudgets(resolved, width)], 1),
       fixedPanel(2, changeLines(state, width, Math.max(3, Math.floor(height / 5))), 3),
       { rank: isFinding(row) ? 4 : 3, least: Math.min(4, table.length + 2), most: table.length + 2, draw: drawEntries },
       height >= 30 && fixedPanel(5, drawFolders(audit, where, width)),
