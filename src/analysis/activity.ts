@@ -1,5 +1,6 @@
 import type { TurnState } from '../session/events.ts';
 import type { Standing } from '../session/log-state.ts';
+
 /** What a client says of a session that it has open. */
 export interface ClientStatus {
   startedAt: number;

@@ -1,7 +1,6 @@
 import type { Category } from '../session/categories.ts';
 import type { Activity } from './activity.ts';
-import type { Advice, Situation } from './advice/rules.ts';
-import { verdictsOn } from './advice/rules.ts';
+import { type Advice, type Situation, verdictsOn } from './advice/rules.ts';
 import type { CacheStatus } from './cache/status.ts';
 import type { ContextOverview } from './context.ts';
 

@@ -1,5 +1,6 @@
 import type { LimitReading, LimitWindow } from '../session/limit-readings.ts';
 import { formatDuration } from '../text/format.ts';
+
 export interface Limit extends LimitWindow {
   seenAt: number;
   /** Old enough that use elsewhere may have changed it. */

@@ -1,8 +1,7 @@
 import { memoize } from '../collections/memoize.ts';
 import { isSameModel } from '../models/resolve.ts';
 import { CATEGORIES, type Category } from '../session/categories.ts';
-import type { Request } from '../session/request.ts';
-import { RETURN_TRIGGER } from '../session/request.ts';
+import { RETURN_TRIGGER, type Request } from '../session/request.ts';
 import { missesByRequest } from './cache/misses.ts';
 import type { ContextOverview } from './context.ts';
 

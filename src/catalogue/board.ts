@@ -2,6 +2,7 @@ import type { Activity } from '../analysis/activity.ts';
 import type { ContextOverview } from '../analysis/context.ts';
 import type { LimitReading } from '../session/limit-readings.ts';
 import type { SessionRow } from './session-rows.ts';
+
 /** A running session. */
 export interface Card {
   row: SessionRow;

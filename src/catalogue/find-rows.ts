@@ -1,12 +1,10 @@
 import { isRunningState } from '../analysis/activity.ts';
-import type { Invocation } from '../reading/invocation.ts';
-import { runningSessions } from '../reading/invocation.ts';
+import { type Invocation, runningSessions } from '../reading/invocation.ts';
 import { hereTest } from './here-test.ts';
-import type { UpdateOptions } from './index/session-index.ts';
-import { SessionIndex } from './index/session-index.ts';
+import { SessionIndex, type UpdateOptions } from './index/session-index.ts';
 import { listSessions, mayBeRunning } from './listing.ts';
-import type { SessionRow } from './session-rows.ts';
-import { countUnreadable, sessionRows } from './session-rows.ts';
+import { countUnreadable, type SessionRow, sessionRows } from './session-rows.ts';
+
 export const SESSION_ORDERS = {
   active: (row: SessionRow) => row.lastActive,
   cost: (row: SessionRow) => row.figures?.bill().usd ?? 0,

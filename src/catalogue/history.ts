@@ -1,7 +1,6 @@
 import { type Cause, extraCost } from '../analysis/cache/misses.ts';
 import { usageCost } from '../analysis/cost/bill.ts';
-import type { PriceKind } from '../analysis/cost/prices-in-force.ts';
-import { priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
+import { type PriceKind, priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
 import type { Rules } from '../analysis/gauge.ts';
 import { zonesFor } from '../analysis/zones.ts';
 import type { SessionRef } from '../harnesses/harness.ts';

@@ -1,5 +1,4 @@
-import type { ResolvedConfig } from '../config/config.ts';
-import { isUsable, usesKeyOf } from '../config/config.ts';
+import { isUsable, type ResolvedConfig, usesKeyOf } from '../config/config.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { UpdateOptions } from './index/session-index.ts';

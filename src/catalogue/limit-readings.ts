@@ -4,9 +4,9 @@ import type { Harness } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
 import { FileCensus } from '../platform/file-census.ts';
 import type { LoadedSession } from '../reading/loaded-session.ts';
-import type { LimitReading } from '../session/limit-readings.ts';
-import { thinned } from '../session/limit-readings.ts';
+import { type LimitReading, thinned } from '../session/limit-readings.ts';
 import { SessionIndex } from './index/session-index.ts';
+
 /** What is known of one account's plan limits, the oldest first. */
 export function readLimitReadings(
   harness: Harness,

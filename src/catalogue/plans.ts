@@ -10,8 +10,7 @@ import { tallyHistory } from './history.ts';
 import type { IndexEntry } from './index/entry.ts';
 import type { SessionIndex } from './index/session-index.ts';
 import { readLimitReadings } from './limit-readings.ts';
-import type { Listed } from './listing.ts';
-import { storeFaults } from './listing.ts';
+import { type Listed, storeFaults } from './listing.ts';
 import { projectFinder } from './projects.ts';
 
 const SPENDERS_LISTED = 3;

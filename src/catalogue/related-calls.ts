@@ -1,11 +1,11 @@
 import { callsOf } from '../analysis/cost/bill.ts';
-import type { LoadedSession } from '../reading/loaded-session.ts';
-import { placeOf } from '../reading/loaded-session.ts';
+import { type LoadedSession, placeOf } from '../reading/loaded-session.ts';
 import { subagentKeysOf } from '../reading/subagents.ts';
 import type { Call } from '../session/events.ts';
 import type { Session } from '../session/session.ts';
 import { firstSightTest, forEachCall } from './index/calls.ts';
 import type { IndexEntry } from './index/entry.ts';
+
 /** What a session's own file has besides its requests: side calls, and the subagents of early clients. */
 export const callsWithin = ({ sideCalls, subagents }: Session): Call[] => [
   ...sideCalls,

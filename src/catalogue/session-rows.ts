@@ -1,5 +1,4 @@
-import type { Activity } from '../analysis/activity.ts';
-import { activityOf, ENDED, isRunningState, unlistedActivity } from '../analysis/activity.ts';
+import { type Activity, activityOf, ENDED, isRunningState, unlistedActivity } from '../analysis/activity.ts';
 import { type CacheClock, cacheStatus } from '../analysis/cache/status.ts';
 import { addToBill, type Bill } from '../analysis/cost/bill.ts';
 import type { Pricing } from '../analysis/cost/prices-in-force.ts';

@@ -2,12 +2,9 @@ import { isRunningState, LONGEST_SILENCE_MS } from '../analysis/activity.ts';
 import type { Invocation, RunningSessions } from '../reading/invocation.ts';
 import { rootFinder } from './family.ts';
 import type { IndexEntry } from './index/entry.ts';
-import type { UpdateOptions } from './index/session-index.ts';
-import { SessionIndex } from './index/session-index.ts';
-import type { Listed, Listing } from './listing.ts';
-import { listSessions, mayBeRunning } from './listing.ts';
-import type { SessionRow } from './session-rows.ts';
-import { sessionRows } from './session-rows.ts';
+import { SessionIndex, type UpdateOptions } from './index/session-index.ts';
+import { type Listed, type Listing, listSessions, mayBeRunning } from './listing.ts';
+import { type SessionRow, sessionRows } from './session-rows.ts';
 
 const isOpenIn = (running: RunningSessions, { harness, id }: SessionRow) => running.get(harness.id)?.has(id) ?? false;
 

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import type { Environment } from '../platform/environment.ts';
-import { cacheFolder } from '../platform/environment.ts';
+import { cacheFolder, type Environment } from '../platform/environment.ts';
 import { digestOf } from '../text/digest.ts';
 import { countExactly } from '../tokens/exact.ts';
 import { loadCache, saveCache } from './cache-file.ts';

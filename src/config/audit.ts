@@ -1,13 +1,11 @@
-import type { PriceKind } from '../analysis/cost/prices-in-force.ts';
-import { priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
+import { type PriceKind, priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
 import type { Preferences } from '../analysis/preferences.ts';
 import { zonesFor } from '../analysis/zones.ts';
 import type { Prices } from '../models/model.ts';
 import type { Entry } from '../session/ledger/entries.ts';
 import type { ConfigEntry, ResolvedConfig } from './config.ts';
 import { type Finding, findingsOf } from './findings.ts';
-import type { FolderTotal } from './folders.ts';
-import { folderTotals } from './folders.ts';
+import { type FolderTotal, folderTotals } from './folders.ts';
 import { type JoinedEntry, joinWithSession } from './join.ts';
 
 export interface ConfigAudit {

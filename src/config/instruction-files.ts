@@ -3,8 +3,8 @@ import { gitRootOf } from '../platform/repository.ts';
 import { digestOf } from '../text/digest.ts';
 import type { ConfigEntry } from './config.ts';
 import type { ConfigFiles } from './config-files.ts';
-import type { Count } from './resolver.ts';
-import { lineCount, memoryEntry, notLoaded } from './resolver.ts';
+import { type Count, lineCount, memoryEntry, notLoaded } from './resolver.ts';
+
 /** From the working folder up to the repository's root, or with no repository, to the top. */
 export function foldersToRoot(cwd: string): string[] {
   const [above, root] = [ancestorsOf(cwd), gitRootOf(cwd)];

@@ -2,10 +2,17 @@ import { basename, dirname } from 'node:path';
 import type { ConfigEntry } from './config.ts';
 import type { ConfigFiles } from './config-files.ts';
 import { isTrue } from './front-matter.ts';
-import type { Count } from './resolver.ts';
-import { notLoaded } from './resolver.ts';
-import type { SkillFile } from './skill-file.ts';
-import { checkAgainstSpec, readSkillFile, SKILL_FILE, shadow, skillEntry, skillPathsIn } from './skill-file.ts';
+import { type Count, notLoaded } from './resolver.ts';
+import {
+  checkAgainstSpec,
+  readSkillFile,
+  SKILL_FILE,
+  type SkillFile,
+  shadow,
+  skillEntry,
+  skillPathsIn,
+} from './skill-file.ts';
+
 export type ScopedFolder = readonly [scope: string, folder: string];
 
 /** How one client lists skills in the XML that the Agent Skills standard suggests. */

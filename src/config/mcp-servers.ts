@@ -1,8 +1,8 @@
-import type { Fields } from '../text/json-values.ts';
-import { fieldsOf, isFields } from '../text/json-values.ts';
+import { type Fields, fieldsOf, isFields } from '../text/json-values.ts';
 import type { ConfigEntry } from './config.ts';
 import type { ConfigFiles } from './config-files.ts';
 import { mcpEntry, notLoaded } from './resolver.ts';
+
 export interface ServerFile {
   scope: string;
   path: string;

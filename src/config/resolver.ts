@@ -3,8 +3,7 @@ import { digestOf } from '../text/digest.ts';
 import type { Fields } from '../text/json-values.ts';
 import { toLabel } from '../text/plain-text.ts';
 import { estimate, type Tokenizer } from '../tokens/estimate.ts';
-import type { ConfigEntry, ResolvedConfig } from './config.ts';
-import { serverKey } from './config.ts';
+import { type ConfigEntry, type ResolvedConfig, serverKey } from './config.ts';
 import type { ConfigFiles } from './config-files.ts';
 
 export type Count = (text: string) => number;

@@ -2,8 +2,8 @@ import type { ActionId } from '../analysis/insights/insights.ts';
 import type { Tier } from '../analysis/insights/replays.ts';
 import type { Preferences } from '../analysis/preferences.ts';
 import type { Environment } from '../platform/environment.ts';
-import type { Fields } from '../text/json-values.ts';
-import { isFields } from '../text/json-values.ts';
+import { type Fields, isFields } from '../text/json-values.ts';
+
 export type UnusedId = Extract<ActionId, `unused-${string}`>;
 
 /** Something in the config that one setting takes out of every request. */

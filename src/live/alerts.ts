@@ -1,6 +1,5 @@
 import type { Activity } from '../analysis/activity.ts';
-import type { AdviceId, Situation } from '../analysis/advice/rules.ts';
-import { verdictsOn } from '../analysis/advice/rules.ts';
+import { type AdviceId, type Situation, verdictsOn } from '../analysis/advice/rules.ts';
 import { coldExtraUsd, isBlockedUntilCold } from '../analysis/attention.ts';
 import type { Gauge } from '../analysis/gauge.ts';
 import { situationAt } from '../analysis/overview.ts';
@@ -10,6 +9,7 @@ import { formatDollars, formatMinutes, formatTokens } from '../text/format.ts';
 import { projectName, toLabel } from '../text/plain-text.ts';
 import { isSnoozed, liveOverview, shownActivity, shownLimits } from './selectors.ts';
 import type { State } from './store.ts';
+
 export interface Alert {
   /** Names the event, and is the same in every ctxtop that sees it. */
   id: string;

@@ -1,7 +1,6 @@
 import { resolveConfig } from '../catalogue/session-config.ts';
 import { once } from '../collections/memoize.ts';
-import type { ChangeKind } from '../config/changes.ts';
-import { CHANGE_KINDS, type ConfigChange, changesSince } from '../config/changes.ts';
+import { CHANGE_KINDS, type ChangeKind, type ConfigChange, changesSince } from '../config/changes.ts';
 import { keyOf, type ResolvedConfig } from '../config/config.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { statIfAny } from '../platform/files.ts';

@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { readLastUses } from '../catalogue/last-uses.ts';
-import type { ResolvedConfig } from '../config/config.ts';
-import { isUsable } from '../config/config.ts';
+import { isUsable, type ResolvedConfig } from '../config/config.ts';
 import { demoConfig } from '../demo/config.ts';
 import { ancestorsOf, stampOf, statIfAny } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';

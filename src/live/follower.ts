@@ -3,13 +3,13 @@ import type { Candidate, Harness, Survey } from '../harnesses/harness.ts';
 import { FileCensus } from '../platform/file-census.ts';
 import { realPath } from '../platform/files.ts';
 import { Watcher } from '../platform/watcher.ts';
-import type { Surveyed } from '../reading/choose-session.ts';
 import {
   candidatesIn,
   chooseSession,
   type Following,
   otherLiveSessions,
   processOf,
+  type Surveyed,
 } from '../reading/choose-session.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { Transcript } from '../reading/transcript.ts';

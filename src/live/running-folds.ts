@@ -2,8 +2,7 @@ import type { ContextOverview } from '../analysis/context.ts';
 import type { SessionRow } from '../catalogue/session-rows.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import { SessionMonitor } from './session-monitor.ts';
-import type { Store } from './store.ts';
-import { createAppStore } from './store.ts';
+import { createAppStore, type Store } from './store.ts';
 
 /** Smaller than for the session on screen, since there are many to read. */
 const SLICE_BYTES = 1 << 19;

@@ -1,12 +1,9 @@
-import type { Activity } from '../analysis/activity.ts';
-import { activityOf, ENDED, isRunningState, unlistedActivity } from '../analysis/activity.ts';
+import { type Activity, activityOf, ENDED, isRunningState, unlistedActivity } from '../analysis/activity.ts';
 import type { Advice, AdviceId } from '../analysis/advice/rules.ts';
 import { type ContextOverview, describeContext } from '../analysis/context.ts';
-import type { Bill } from '../analysis/cost/bill.ts';
-import { billFor, callsOf } from '../analysis/cost/bill.ts';
+import { type Bill, billFor, callsOf } from '../analysis/cost/bill.ts';
 import { type Overview, overviewAt } from '../analysis/overview.ts';
-import type { Limit } from '../analysis/plan-limits.ts';
-import { limitsAt } from '../analysis/plan-limits.ts';
+import { type Limit, limitsAt } from '../analysis/plan-limits.ts';
 import type { Board } from '../catalogue/board.ts';
 import { memoize } from '../collections/memoize.ts';
 import { demoBoard } from '../demo/board.ts';

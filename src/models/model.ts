@@ -1,4 +1,5 @@
 import type { Tokenizer } from '../tokens/estimate.ts';
+
 /** US dollars per million tokens. */
 export interface Prices {
   input: number;

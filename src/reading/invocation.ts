@@ -1,6 +1,7 @@
 import type { Preferences } from '../analysis/preferences.ts';
 import type { ClientProcess, Harness } from '../harnesses/harness.ts';
 import type { Environment } from '../platform/environment.ts';
+
 /** What every command works with. */
 export interface Invocation {
   environment: Environment;

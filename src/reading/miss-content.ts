@@ -5,6 +5,7 @@ import type { ContentEvent, ScanEvent } from '../session/events.ts';
 import { newLogState } from '../session/log-state.ts';
 import type { LoggedRequest } from '../session/request.ts';
 import { RequestLog } from '../session/request-log.ts';
+
 /** A test for the content that it takes to locate the misses among these events, and to name their suspects. */
 export function missContentTest(events: readonly ScanEvent[], rules: CacheRules): (content: ContentEvent) => boolean {
   const log = new RequestLog(newLogState(''), (request) => request);

@@ -2,10 +2,8 @@ import { OutOfReach } from '../collections/recall.ts';
 import { isSameModel } from '../models/resolve.ts';
 import type { RequestFacts, ResponseFacts, ScanEvent } from './events.ts';
 import { withReading } from './limit-readings.ts';
-import type { Head, LogState, Standing } from './log-state.ts';
-import { NO_HEAD } from './log-state.ts';
-import type { LoggedRequest } from './request.ts';
-import { RETURN_TRIGGER, SERVER_TRIGGER } from './request.ts';
+import { type Head, type LogState, NO_HEAD, type Standing } from './log-state.ts';
+import { type LoggedRequest, RETURN_TRIGGER, SERVER_TRIGGER } from './request.ts';
 import { evidenceIn, notePrompt, noteSetup, retractPrompt } from './window-proof.ts';
 
 const TURNS_KEPT = 9;

@@ -2,6 +2,7 @@ import { FileError } from '../platform/failure.ts';
 import { digestOf } from '../text/digest.ts';
 import type { Fields } from '../text/json-values.ts';
 import type { ReadOptions, ReadOutcome, RecordHandler, RecordStream, Source } from './source.ts';
+
 /** A session's records at one moment, where they can change in place. */
 export interface Snapshot {
   /** What comes before the records, and again after them each time that anything has changed. */

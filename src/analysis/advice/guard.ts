@@ -1,6 +1,5 @@
 import { formatDollars, formatLimit, formatRough, formatTokens } from '../../text/format.ts';
-import type { PricedOption } from '../cost/options.ts';
-import { WORTH_FREEING } from '../cost/options.ts';
+import { type PricedOption, WORTH_FREEING } from '../cost/options.ts';
 import { priceKindOf } from '../cost/prices-in-force.ts';
 import type { Situation } from './rules.ts';
 

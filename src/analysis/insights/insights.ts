@@ -1,5 +1,6 @@
 import type { Category } from '../../session/categories.ts';
 import type { PriceKind } from '../cost/prices-in-force.ts';
+
 export type SpendId = Category | 'output' | 'misses' | 'sideCalls';
 export const HEAVY_KINDS = ['file', 'command', 'tool', 'mcp', 'skill', 'hook'] as const;
 export type HeavyKind = (typeof HEAVY_KINDS)[number];

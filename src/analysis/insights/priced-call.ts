@@ -2,6 +2,7 @@ import type { Prices } from '../../models/model.ts';
 import type { Call } from '../../session/events.ts';
 import type { OpeningSizes } from '../gauge.ts';
 import type { Policy } from '../policy.ts';
+
 /** A request of a past session, with its prices and what came before it. */
 export interface PricedCall extends Call {
   prices: Prices;

@@ -3,8 +3,7 @@ import type { Harness, SessionRef } from '../../harnesses/harness.ts';
 import { namesIn, orElse, statIfAny } from '../../platform/files.ts';
 import { removeCacheFile } from '../../platform/own-cache.ts';
 import { digestOf } from '../../text/digest.ts';
-import type { Cached } from '../cache-file.ts';
-import { loadCache, saveCache } from '../cache-file.ts';
+import { type Cached, loadCache, saveCache } from '../cache-file.ts';
 import { type Checkpoint, INDEX_FORMAT, type IndexEntry } from './entry.ts';
 
 /** A draft that is older was left by a process that died. */

@@ -1,16 +1,14 @@
 import { usageCost } from '../../analysis/cost/bill.ts';
 import { pricesFor } from '../../analysis/cost/prices-in-force.ts';
 import type { Rules } from '../../analysis/gauge.ts';
-import type { Heavy, PeriodSpend, SessionName } from '../../analysis/insights/insights.ts';
-import { HEAVY_KINDS } from '../../analysis/insights/insights.ts';
+import { HEAVY_KINDS, type Heavy, type PeriodSpend, type SessionName } from '../../analysis/insights/insights.ts';
 import type { Course, PricedCall } from '../../analysis/insights/priced-call.ts';
 import { addTo } from '../../collections/sums.ts';
 import type { Prices } from '../../models/model.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { CATEGORIES, NO_TOKENS } from '../../session/categories.ts';
 import type { Call } from '../../session/events.ts';
-import type { Calls, StoredCall } from '../index/calls.ts';
-import { firstSightTest, forEachCall } from '../index/calls.ts';
+import { type Calls, firstSightTest, forEachCall, type StoredCall } from '../index/calls.ts';
 import { MARK } from '../items/item-entry.ts';
 import type { Itemised } from '../items/item-index.ts';
 import { newSpend, PromptCosts } from './spend.ts';

@@ -7,6 +7,7 @@ import { WEB_SEARCH_USD } from '../../models/tariff.ts';
 import type { StoredCall } from '../index/calls.ts';
 import { CHANGE_LENGTH } from '../items/flow.ts';
 import type { ItemFlow } from '../items/item-entry.ts';
+
 export const newSpend = (): PeriodSpend => ({
   usd: 0,
   requests: 0,

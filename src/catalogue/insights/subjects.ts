@@ -1,6 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Heavy, HeavyKind, SessionName } from '../../analysis/insights/insights.ts';
-import { HEAVY_KINDS } from '../../analysis/insights/insights.ts';
+import { HEAVY_KINDS, type Heavy, type HeavyKind, type SessionName } from '../../analysis/insights/insights.ts';
 import { addTo } from '../../collections/sums.ts';
 import { homeRelative, projectName, shortPath } from '../../text/plain-text.ts';
 import type { Group } from '../items/groups.ts';

@@ -1,7 +1,6 @@
 import type { Recommendation } from '../../analysis/insights/insights.ts';
 import { groupBy } from '../../collections/group-by.ts';
-import type { Switch, Tuning, UnusedId } from '../../config/tuning.ts';
-import { mergeSettings } from '../../config/tuning.ts';
+import { mergeSettings, type Switch, type Tuning, type UnusedId } from '../../config/tuning.ts';
 import { sumTokens } from '../../session/ledger/entries.ts';
 import { formatRough, listSome, plural } from '../../text/format.ts';
 import type { Fields } from '../../text/json-values.ts';

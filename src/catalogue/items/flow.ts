@@ -1,10 +1,9 @@
 import { CATEGORIES } from '../../session/categories.ts';
 import { isEntry } from '../../session/ledger/conversation.ts';
-import type { Entry } from '../../session/ledger/entries.ts';
-import { addTotals } from '../../session/ledger/entries.ts';
-import type { WindowState } from '../../session/ledger/window-state.ts';
-import { windowEntries } from '../../session/ledger/window-state.ts';
+import { addTotals, type Entry } from '../../session/ledger/entries.ts';
+import { type WindowState, windowEntries } from '../../session/ledger/window-state.ts';
 import { Grouping } from './groups.ts';
+
 /** A change is three numbers: the row of its call, its group and its tokens. */
 export const CHANGE_LENGTH = 3;
 

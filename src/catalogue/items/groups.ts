@@ -3,6 +3,7 @@ import { commandName } from '../../harnesses/shared/command-label.ts';
 import type { Category } from '../../session/categories.ts';
 import type { Item } from '../../session/events.ts';
 import type { Entry } from '../../session/ledger/entries.ts';
+
 /** What tokens are counted under across sessions. It has paths and programs' names, and no prompt, argument or output. */
 export type Group = [category: Category, tool: string, subject: string, isExcess: boolean];
 

@@ -7,6 +7,7 @@ import { RowWriter } from '../index/calls.ts';
 import type { IndexEntry } from '../index/entry.ts';
 import { Flow } from './flow.ts';
 import type { Group } from './groups.ts';
+
 /** What came just before a call. A row's mark is a sum of these. */
 export const MARK = { compaction: 1, prompt: 2, inlineSubagent: 4 } as const;
 

@@ -2,8 +2,8 @@ import type { SessionRef } from '../../harnesses/harness.ts';
 import { isFailure } from '../../platform/failure.ts';
 import { Transcript } from '../../reading/transcript.ts';
 import { IndexFolder } from '../index/index-folder.ts';
-import type { ItemEntry, ItemFlow } from './item-entry.ts';
-import { itemEntryOf } from './item-entry.ts';
+import { type ItemEntry, type ItemFlow, itemEntryOf } from './item-entry.ts';
+
 export const openItemFolder = (cacheFolder: string) => new IndexFolder<ItemEntry, ItemFlow>(cacheFolder, 'items');
 export type ItemFolder = ReturnType<typeof openItemFolder>;
 

@@ -1,5 +1,4 @@
-import type { Environment } from '../../platform/environment.ts';
-import { cacheFolder } from '../../platform/environment.ts';
+import { cacheFolder, type Environment } from '../../platform/environment.ts';
 import { hasBases } from '../index/refresh.ts';
 import type { ScanResult } from '../index/scan-jobs.ts';
 import { runScans } from '../index/scan-pool.ts';
@@ -7,6 +6,7 @@ import type { UpdateOptions } from '../index/session-index.ts';
 import type { Listed, Listing } from '../listing.ts';
 import type { ItemEntry, ItemFlow } from './item-entry.ts';
 import { foldItems, openItemFolder } from './item-folder.ts';
+
 /** A session with its entry in the item index. */
 export interface Itemised {
   session: Listed;

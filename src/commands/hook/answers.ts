@@ -12,8 +12,7 @@ import { foldPresent } from '../../reading/present-fold.ts';
 import { preferencesFrom } from '../../settings/load.ts';
 import type { SettingsFile } from '../../settings/schema.ts';
 import { type Fields, textOf } from '../../text/json-values.ts';
-import type { GuardAnswer } from './guard-protocol.ts';
-import { GUARD_EVENT } from './guard-protocol.ts';
+import { GUARD_EVENT, type GuardAnswer } from './guard-protocol.ts';
 
 export interface HookCall {
   event: Fields;

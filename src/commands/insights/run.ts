@@ -2,15 +2,14 @@ import type { Insights } from '../../analysis/insights/insights.ts';
 import { readInsights } from '../../catalogue/insights/read-insights.ts';
 import { projectFinder } from '../../catalogue/projects.ts';
 import { projectName, withoutControls } from '../../text/plain-text.ts';
-import type { CommonOptions, Prepared } from '../shared/options.ts';
-import { prepare } from '../shared/options.ts';
+import { type CommonOptions, type Prepared, prepare } from '../shared/options.ts';
 import { printJson, printStoreFaults } from '../shared/output.ts';
-import type { PageOptions } from '../shared/print-page.ts';
-import { checkFormat, printPage } from '../shared/print-page.ts';
+import { checkFormat, type PageOptions, printPage } from '../shared/print-page.ts';
 import { progressBar } from '../shared/progress.ts';
 import { insightsJson } from './json.ts';
 import { redactInsights } from './redaction.ts';
 import { insightsPage } from './text.ts';
+
 export interface PeriodOptions {
   since?: number;
   here?: boolean;

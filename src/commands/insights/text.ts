@@ -1,8 +1,6 @@
 import { priceNote } from '../../analysis/cost/prices-in-force.ts';
-import type { Heavy, Insights } from '../../analysis/insights/insights.ts';
-import { HEAVY_KINDS } from '../../analysis/insights/insights.ts';
+import { HEAVY_KINDS, type Heavy, type Insights } from '../../analysis/insights/insights.ts';
 import type { Page } from '../../render/pages/page.ts';
-import type { SpendRow } from '../../render/panels/insights.ts';
 import {
   agentRows,
   drawActionDetail,
@@ -15,12 +13,11 @@ import {
   NOTHING_TO_CHANGE,
   OVERLAP_NOTE,
   periodName,
+  type SpendRow,
   spendRows,
 } from '../../render/panels/insights.ts';
-import type { Line } from '../../render/primitives/line.ts';
-import { blankLines, clip, heading, muted, prose, sideBySide } from '../../render/primitives/line.ts';
-import type { Column } from '../../render/primitives/table.ts';
-import { drawTable } from '../../render/primitives/table.ts';
+import { blankLines, clip, heading, type Line, muted, prose, sideBySide } from '../../render/primitives/line.ts';
+import { type Column, drawTable } from '../../render/primitives/table.ts';
 import { plural } from '../../text/format.ts';
 
 const HEAVIEST_LISTED = 5;

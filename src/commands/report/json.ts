@@ -1,5 +1,4 @@
-import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
-import { locatedMisses } from '../../analysis/cache/located-misses.ts';
+import { type LocatedMiss, locatedMisses } from '../../analysis/cache/located-misses.ts';
 import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
 import { prefixLayers } from '../../analysis/cache/prefix-layers.ts';
 import { billFor, callsOf, knownCost } from '../../analysis/cost/bill.ts';
@@ -10,8 +9,7 @@ import { deadWeightOf } from '../../analysis/dead-weight.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
 import { limitsJson } from '../shared/limits-json.ts';
 import { roundUsd } from '../shared/rounding.ts';
-import type { Report } from './report.ts';
-import { placeIn } from './report.ts';
+import { placeIn, type Report } from './report.ts';
 
 const isoTime = (time: number) => new Date(time).toISOString();
 

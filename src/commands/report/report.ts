@@ -2,6 +2,7 @@ import type { Overview } from '../../analysis/overview.ts';
 import type { Limit } from '../../analysis/plan-limits.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { RelatedFiles } from '../../reading/related-files.ts';
+
 /** All that a report is made from. */
 export interface Report {
   loaded: LoadedSession;

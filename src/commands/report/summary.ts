@@ -1,8 +1,6 @@
-import type { Cause, Miss } from '../../analysis/cache/misses.ts';
-import { missCost, missesOf } from '../../analysis/cache/misses.ts';
+import { type Cause, type Miss, missCost, missesOf } from '../../analysis/cache/misses.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
-import type { Bill } from '../../analysis/cost/bill.ts';
-import { knownCost } from '../../analysis/cost/bill.ts';
+import { type Bill, knownCost } from '../../analysis/cost/bill.ts';
 import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
 import { groupBy } from '../../collections/group-by.ts';

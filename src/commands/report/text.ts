@@ -1,8 +1,6 @@
 import type { ContextOverview } from '../../analysis/context.ts';
-import type { Bill } from '../../analysis/cost/bill.ts';
-import { billFor, callsOf } from '../../analysis/cost/bill.ts';
-import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
-import { priceKindOf, priceNote, pricesFor } from '../../analysis/cost/prices-in-force.ts';
+import { type Bill, billFor, callsOf } from '../../analysis/cost/bill.ts';
+import { type PriceKind, priceKindOf, priceNote, pricesFor } from '../../analysis/cost/prices-in-force.ts';
 import type { LoadedSession } from '../../reading/loaded-session.ts';
 import type { Page } from '../../render/pages/page.ts';
 import { drawCacheLine } from '../../render/panels/cache-line.ts';
@@ -19,8 +17,7 @@ import { clip, type Line, muted, wrapParts } from '../../render/primitives/line.
 import { formatLimit, formatMoment, plural } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
 import { postMortemLines } from './post-mortem.ts';
-import type { Report } from './report.ts';
-import { placeIn } from './report.ts';
+import { placeIn, type Report } from './report.ts';
 import { summaryOf } from './summary.ts';
 
 const PANEL_HEIGHT = 9;

@@ -1,5 +1,4 @@
-import type { RowQuery } from '../../catalogue/find-rows.ts';
-import { findRows } from '../../catalogue/find-rows.ts';
+import { findRows, type RowQuery } from '../../catalogue/find-rows.ts';
 import { storesOf } from '../../catalogue/listing.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printJson, printLines, printStoreFaults } from '../shared/output.ts';

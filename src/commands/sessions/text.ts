@@ -1,7 +1,6 @@
 import type { FoundRows, RowQuery } from '../../catalogue/find-rows.ts';
 import { sessionColumns } from '../../render/panels/sessions.ts';
-import type { Line } from '../../render/primitives/line.ts';
-import { clip, prose } from '../../render/primitives/line.ts';
+import { clip, type Line, prose } from '../../render/primitives/line.ts';
 import { drawTable } from '../../render/primitives/table.ts';
 import { plural } from '../../text/format.ts';
 

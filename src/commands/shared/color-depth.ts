@@ -1,5 +1,6 @@
 import type { Environment } from '../../platform/environment.ts';
 import type { ColorDepth } from '../../render/primitives/theme.ts';
+
 /** Node knows what each terminal can show. Whether colour is wanted at all is decided here. */
 export function colorDepthOf(variables: Environment['variables'], isTerminal: boolean): ColorDepth {
   const { NO_COLOR, FORCE_COLOR, NODE_DISABLE_COLORS: _, ...terminal } = variables;

@@ -1,10 +1,10 @@
 import { Failure } from '../../platform/failure.ts';
 import { toHtml } from '../../render/pages/html.ts';
 import { toMarkdown } from '../../render/pages/markdown.ts';
-import type { Page } from '../../render/pages/page.ts';
-import { pageLines } from '../../render/pages/page.ts';
+import { type Page, pageLines } from '../../render/pages/page.ts';
 import type { Look } from '../../render/primitives/theme.ts';
 import { pageWidth, printLines } from './output.ts';
+
 export interface PageOptions {
   format?: 'text' | 'markdown' | 'html';
   redact?: boolean;

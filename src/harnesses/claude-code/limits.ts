@@ -5,8 +5,15 @@ import type { Setup } from '../../session/events.ts';
 import type { WindowEvidence } from '../../session/request.ts';
 import { NO_SETUP } from '../../session/window-proof.ts';
 import { isAtLeast } from '../shared/versions.ts';
-import type { Sourced } from './auto-compact.ts';
-import { chosenCap, chosenShare, compactThreshold, isAutoCompactOff, numberIn, SMALLEST_CAP } from './auto-compact.ts';
+import {
+  chosenCap,
+  chosenShare,
+  compactThreshold,
+  isAutoCompactOff,
+  numberIn,
+  SMALLEST_CAP,
+  type Sourced,
+} from './auto-compact.ts';
 import type { ClientReport } from './client-report.ts';
 import { chosenModel, hasLongSuffix, isModelSwitch, withoutAlias } from './model-names.ts';
 import type { ClientSettings } from './settings.ts';

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import { isSameWindow } from '../../analysis/plan-limits.ts';
-import type { Environment } from '../../platform/environment.ts';
-import { cacheFolder } from '../../platform/environment.ts';
+import { cacheFolder, type Environment } from '../../platform/environment.ts';
 import { namesIn, readFieldsIfAny, realPath } from '../../platform/files.ts';
 import { writeCacheFile } from '../../platform/own-cache.ts';
-import type { LimitReading, LimitWindow } from '../../session/limit-readings.ts';
-import { withReading } from '../../session/limit-readings.ts';
+import { type LimitReading, type LimitWindow, withReading } from '../../session/limit-readings.ts';
 import { digestOf } from '../../text/digest.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, fieldsOf, listOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, listOf } from '../../text/json-values.ts';
 import { limitWindow } from '../shared/limit-window.ts';
 import { reportFolder } from './client-report.ts';
 import { configFolder } from './paths.ts';

@@ -1,8 +1,7 @@
 import { type Fields, fieldsOf, listOf, textOf, textsOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
-import type { NamedPart } from '../shared/parts.ts';
-import { toolTitle } from '../shared/parts.ts';
+import { type NamedPart, toolTitle } from '../shared/parts.ts';
 
 /** The system prompt and tool definitions of a request. `tools` is null where the record leaves them out. */
 export interface Shape {

@@ -1,11 +1,9 @@
 import { OutOfReach } from '../../collections/recall.ts';
 import type { Emit, RequestFacts } from '../../session/events.ts';
 import { SERVER_TRIGGER } from '../../session/request.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, textOf } from '../../text/json-values.ts';
 import { endpointTariff } from './endpoint.ts';
-import type { IdentitiesState } from './response-identity.ts';
-import { ResponseIdentities } from './response-identity.ts';
+import { type IdentitiesState, ResponseIdentities } from './response-identity.ts';
 import type { Row } from './row.ts';
 import type { Place, RowTree } from './row-tree.ts';
 import type { Sent, SentRequests } from './sent-requests.ts';

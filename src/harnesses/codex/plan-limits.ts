@@ -1,7 +1,7 @@
 import type { LimitReading } from '../../session/limit-readings.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf } from '../../text/json-values.ts';
 import { limitWindow } from '../shared/limit-window.ts';
+
 /** Null where it has no window, or is the allowance of one model and not the plan's. */
 export function limitReadingIn(limits: Fields, seenAt: number): LimitReading | null {
   const windows = [limits.primary, limits.secondary].map(fieldsOf).flatMap((window) => {

@@ -1,7 +1,6 @@
 import type { ContentEvent, Emit, RequestFacts } from '../../session/events.ts';
 import { countOf, type Fields } from '../../text/json-values.ts';
-import type { TurnReasoning } from '../shared/dropped-reasoning.ts';
-import { intactBeforeReasoning } from '../shared/dropped-reasoning.ts';
+import { intactBeforeReasoning, type TurnReasoning } from '../shared/dropped-reasoning.ts';
 
 export type Known = Pick<
   RequestFacts,

@@ -9,11 +9,9 @@ import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
 import { configKindsIn, isFromModel, messagePartsOf } from './item-parts.ts';
-import type { LineageState } from './lineage.ts';
-import { Lineage } from './lineage.ts';
+import { Lineage, type LineageState } from './lineage.ts';
 import { limitReadingIn } from './plan-limits.ts';
-import type { Known } from './responses.ts';
-import { type ResponseState, Responses } from './responses.ts';
+import { type Known, type ResponseState, Responses } from './responses.ts';
 import { parentOf, spawnedIn, subagentTitle } from './thread.ts';
 import { toolName, toolParts } from './tool-parts.ts';
 

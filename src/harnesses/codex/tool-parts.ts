@@ -6,8 +6,7 @@ import { roughly } from '../../tokens/estimate.ts';
 import { patchedFile, subjectOf } from '../shared/call-subject.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
-import type { NamedPart } from '../shared/parts.ts';
-import { labelOf, type Part, toolTitle } from '../shared/parts.ts';
+import { labelOf, type NamedPart, type Part, toolTitle } from '../shared/parts.ts';
 import { imagePart } from './message-parts.ts';
 
 /** Codex has no tool for reading: it prints a file, or a stretch of one, with a command. */

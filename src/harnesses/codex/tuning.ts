@@ -2,6 +2,7 @@ import type { Tuning, TuningRequest } from '../../config/tuning.ts';
 import { usualCompaction } from '../shared/usual-compaction.ts';
 import { codexHome } from './paths.ts';
 import { policies } from './policy.ts';
+
 export function tuning({ environment, preferences }: TuningRequest): Tuning {
   const policy = policies(environment)({ id: '', key: codexHome(environment), cwd: null });
   const compaction = usualCompaction(policy, preferences);

@@ -1,16 +1,14 @@
 import { resolveModel } from '../../models/resolve.ts';
 import type { ContentEvent, ScanEvent } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { promptLabel } from '../shared/message-parts.ts';
-import type { Fingerprint } from '../shared/prefix-change.ts';
-import { compareFingerprints } from '../shared/prefix-change.ts';
-import type { ThreadState } from '../shared/thread.ts';
-import { Thread } from '../shared/thread.ts';
+import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
+import { Thread, type ThreadState } from '../shared/thread.ts';
 import { isTyped } from './itemiser.ts';
 import { systemTextFingerprint, toolTokensIn } from './system-parts.ts';
 import { copilotUsage } from './usage.ts';
+
 export interface AgentState {
   thread: ThreadState;
   /** The request whose usage has come, and whose message follows. */

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { ContentEvent } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { roughly } from '../../tokens/estimate.ts';
 import {
   instructionPart,
@@ -12,8 +11,7 @@ import {
   summaryPart,
   thoughtPart,
 } from '../shared/message-parts.ts';
-import type { Itemiser, Part, Parts } from '../shared/parts.ts';
-import { numbered } from '../shared/parts.ts';
+import { type Itemiser, numbered, type Part, type Parts } from '../shared/parts.ts';
 import { ToolCalls } from '../shared/tool-calls.ts';
 import { systemParts, toolDefinitionsPart, toolTokensIn } from './system-parts.ts';
 

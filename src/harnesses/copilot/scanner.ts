@@ -1,12 +1,10 @@
 import type { ContentEvent, Emit } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, textOf, timeOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, textOf, timeOf } from '../../text/json-values.ts';
 import { toId, toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { callOf } from '../shared/provider-usage.ts';
 import { AgentScanner, type AgentState } from './agent-scanner.ts';
-import type { Billed } from './usage.ts';
-import { callsInTotals, copilotUsage } from './usage.ts';
+import { type Billed, callsInTotals, copilotUsage } from './usage.ts';
 
 interface FileState {
   id: string;

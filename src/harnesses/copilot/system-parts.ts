@@ -1,13 +1,11 @@
 import { groupBy } from '../../collections/group-by.ts';
 import type { Category } from '../../session/categories.ts';
 import { digestOf } from '../../text/digest.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, fieldsOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { estimateBy } from '../../tokens/estimate.ts';
 import { skillListingPart } from '../shared/message-parts.ts';
-import type { NamedPart, Part } from '../shared/parts.ts';
-import { numbered } from '../shared/parts.ts';
+import { type NamedPart, numbered, type Part } from '../shared/parts.ts';
 import type { Fingerprint } from '../shared/prefix-change.ts';
 
 const SECTION =

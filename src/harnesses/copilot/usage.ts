@@ -1,8 +1,7 @@
 import { resolveModel } from '../../models/resolve.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, fieldsOf } from '../../text/json-values.ts';
-import type { ProviderUsage } from '../shared/provider-usage.ts';
-import { GITHUB, splitIntoCalls } from '../shared/provider-usage.ts';
+import { countOf, type Fields, fieldsOf } from '../../text/json-values.ts';
+import { GITHUB, type ProviderUsage, splitIntoCalls } from '../shared/provider-usage.ts';
+
 /** A call's figures, or a model's totals. The input includes the cache's part. */
 export function copilotUsage(usage: Fields, model: string): ProviderUsage {
   const writeTokens = countOf(usage.cacheWriteTokens);

@@ -5,8 +5,7 @@ import { estimateImage } from '../../tokens/images.ts';
 import { subjectOf } from '../shared/call-subject.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import { ownedBy } from '../shared/owners.ts';
-import type { NamedPart } from '../shared/parts.ts';
-import { labelOf } from '../shared/parts.ts';
+import { labelOf, type NamedPart } from '../shared/parts.ts';
 
 export type KeyedPart = NamedPart & { isOpening?: boolean };
 

@@ -1,11 +1,9 @@
 import { serverKey } from '../../config/config.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { instructionPart, skillListingPart } from '../shared/message-parts.ts';
 import { ownedBy } from '../shared/owners.ts';
-import type { NamedPart, Part } from '../shared/parts.ts';
-import { numbered } from '../shared/parts.ts';
+import { type NamedPart, numbered, type Part } from '../shared/parts.ts';
 
 const MCP_GUIDANCE = 'core/mcp-guidance';
 

@@ -1,7 +1,6 @@
 import { serverKey } from '../../config/config.ts';
 import type { ContentEvent } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
 import {
@@ -13,10 +12,8 @@ import {
   summaryPart,
   thoughtPart,
 } from '../shared/message-parts.ts';
-import type { Itemiser, NamedPart, Part, Parts } from '../shared/parts.ts';
-import { numbered } from '../shared/parts.ts';
-import type { ToolCall } from '../shared/tool-calls.ts';
-import { ToolCalls } from '../shared/tool-calls.ts';
+import { type Itemiser, type NamedPart, numbered, type Part, type Parts } from '../shared/parts.ts';
+import { type ToolCall, ToolCalls } from '../shared/tool-calls.ts';
 import { recordedInstructions } from './instructions.ts';
 import { isReply } from './messages.ts';
 

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../sources/record-list.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+
 // Every store gives its messages in the shape that version 1 exports: `{ info, parts }`.
 
 export const isReply = ({ info }: Fields): boolean => fieldsOf(info).role === 'assistant';

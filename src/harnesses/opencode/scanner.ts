@@ -1,15 +1,12 @@
-import type { SavedRecall } from '../../collections/recall.ts';
-import { Recall } from '../../collections/recall.ts';
+import { Recall, type SavedRecall } from '../../collections/recall.ts';
 import type { ContentEvent, Emit } from '../../session/events.ts';
 import { digestOf } from '../../text/digest.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, epochOf, fieldsOf, textOf, textsOf } from '../../text/json-values.ts';
+import { countOf, epochOf, type Fields, fieldsOf, textOf, textsOf } from '../../text/json-values.ts';
 import { toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { promptLabel } from '../shared/message-parts.ts';
 import type { ProviderUsage } from '../shared/provider-usage.ts';
-import type { ThreadState } from '../shared/thread.ts';
-import { Thread } from '../shared/thread.ts';
+import { Thread, type ThreadState } from '../shared/thread.ts';
 import { kindsChangedBy } from './instructions.ts';
 import { isTypedPart, partsIn, resultId } from './itemiser.ts';
 import { isReply } from './messages.ts';

@@ -3,8 +3,7 @@ import { foldersToRoot } from '../../config/instruction-files.ts';
 import type { ScopedFolder } from '../../config/listed-skills.ts';
 import { mergeSettings } from '../../config/tuning.ts';
 import type { Environment } from '../../platform/environment.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { parseFields } from '../../text/json-values.ts';
+import { type Fields, parseFields } from '../../text/json-values.ts';
 import { isAtLeast } from '../shared/versions.ts';
 import { opencodeConfigFolder } from './paths.ts';
 

@@ -1,11 +1,13 @@
 import { join, resolve } from 'node:path';
-import type { InstructionFormat } from '../../config/instruction-files.ts';
-import { firstInstructions, foldersToRoot, instructionEntries } from '../../config/instruction-files.ts';
-import type { ScopedFolder } from '../../config/listed-skills.ts';
-import { listedSkills, usualTags } from '../../config/listed-skills.ts';
+import {
+  firstInstructions,
+  foldersToRoot,
+  type InstructionFormat,
+  instructionEntries,
+} from '../../config/instruction-files.ts';
+import { listedSkills, type ScopedFolder, usualTags } from '../../config/listed-skills.ts';
 import { serverEntries } from '../../config/mcp-servers.ts';
-import type { Resolver } from '../../config/resolver.ts';
-import { chooseModel, estimateFor } from '../../config/resolver.ts';
+import { chooseModel, estimateFor, type Resolver } from '../../config/resolver.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { ancestorsOf, realPath } from '../../platform/files.ts';
 import { textOf, textsOf } from '../../text/json-values.ts';

@@ -1,6 +1,5 @@
 import type { ContentEvent, PreambleLayer } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, isFields, listOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, isFields, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { commandLabel } from '../shared/command-label.ts';
 import {
@@ -12,8 +11,7 @@ import {
   thoughtPart,
 } from '../shared/message-parts.ts';
 import { serverOf, skillReadIn } from '../shared/owners.ts';
-import type { Itemiser, NamedPart, Part, Parts } from '../shared/parts.ts';
-import { numbered } from '../shared/parts.ts';
+import { type Itemiser, type NamedPart, numbered, type Part, type Parts } from '../shared/parts.ts';
 import { ToolCalls } from '../shared/tool-calls.ts';
 import { editsIn, preambleParts, withEdits } from './preamble.ts';
 

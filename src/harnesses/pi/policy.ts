@@ -8,16 +8,14 @@ import type { Environment } from '../../platform/environment.ts';
 import { liesIn } from '../../platform/files.ts';
 import type { Setup } from '../../session/events.ts';
 import type { LoggedRequest } from '../../session/request.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import type { SessionPlace } from '../harness.ts';
 import { vendorCache } from '../shared/cache-rules.ts';
 import { cataloguePrices, clientFile, guessedWindow, windowFrom } from '../shared/catalogue-limits.ts';
 import { GITHUB, modelIdOf, nameAtProvider, splitModelId } from '../shared/provider-usage.ts';
 import { SHORTENED_SHARE } from '../shared/usual-compaction.ts';
 import { stores } from './discovery.ts';
-import type { PiSettings } from './settings.ts';
-import { agentFolder, piSettings } from './settings.ts';
+import { agentFolder, type PiSettings, piSettings } from './settings.ts';
 
 const RESERVE_TOKENS = 16_384;
 const KEPT_TOKENS = 20_000;

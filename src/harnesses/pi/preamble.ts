@@ -1,11 +1,9 @@
 import type { PreambleLayer } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { instructionPart, skillListingPart } from '../shared/message-parts.ts';
 import { ownedBy, serverOf } from '../shared/owners.ts';
-import type { NamedPart, Part } from '../shared/parts.ts';
-import { numbered, toolTitle } from '../shared/parts.ts';
+import { type NamedPart, numbered, type Part, toolTitle } from '../shared/parts.ts';
 
 const INSTRUCTIONS = /<project_instructions path="([^"]*)">[\s\S]*?<\/project_instructions>/g;
 

@@ -1,20 +1,15 @@
-import type { SavedRecall } from '../../collections/recall.ts';
-import { Recall } from '../../collections/recall.ts';
+import { Recall, type SavedRecall } from '../../collections/recall.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import type { ContentEvent, Emit, PreambleLayer } from '../../session/events.ts';
 import { fileStamp } from '../../sources/file-stamp.ts';
 import { digestOf } from '../../text/digest.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, epochOf, fieldsOf, isFields, textOf, timeOf } from '../../text/json-values.ts';
+import { countOf, epochOf, type Fields, fieldsOf, isFields, textOf, timeOf } from '../../text/json-values.ts';
 import { toLabel, withoutControls } from '../../text/plain-text.ts';
 import type { Scanner } from '../harness.ts';
 import { OTHER_CACHE, vendorCache } from '../shared/cache-rules.ts';
-import type { Fingerprint } from '../shared/prefix-change.ts';
-import { compareFingerprints } from '../shared/prefix-change.ts';
-import type { ProviderUsage } from '../shared/provider-usage.ts';
-import { nameAtProvider } from '../shared/provider-usage.ts';
-import type { ThreadState } from '../shared/thread.ts';
-import { Thread } from '../shared/thread.ts';
+import { compareFingerprints, type Fingerprint } from '../shared/prefix-change.ts';
+import { nameAtProvider, type ProviderUsage } from '../shared/provider-usage.ts';
+import { Thread, type ThreadState } from '../shared/thread.ts';
 import { BACK_TO, blocksIn, userParts } from './itemiser.ts';
 import { editsIn, withEdits } from './preamble.ts';
 

@@ -5,9 +5,9 @@ import { resolveModel } from '../../models/resolve.ts';
 import { orElse, readText, stampOf } from '../../platform/files.ts';
 import type { WindowEvidence } from '../../session/request.ts';
 import { parseCommentedJson } from '../../text/commented-json.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { fieldsOf } from '../../text/json-values.ts';
+import { type Fields, fieldsOf } from '../../text/json-values.ts';
 import { GITHUB } from './provider-usage.ts';
+
 /** What a client's own files say of a model. */
 export interface ListedWindow {
   window: number;

@@ -1,4 +1,5 @@
 import { resolveModel } from '../../models/resolve.ts';
+
 export interface TurnReasoning {
   /** A prompt has come since the last request. */
   opensTurn: boolean;

@@ -2,6 +2,7 @@ import type { Environment } from '../../platform/environment.ts';
 import { realPath, statIfAny } from '../../platform/files.ts';
 import type { Candidate, ClientProcess, FoundSession } from '../harness.ts';
 import { projectFolders } from './project-folders.ts';
+
 /** Finding a session that is not filed by project costs a read of each newer one. */
 export const MOST_SEARCHED = 500;
 

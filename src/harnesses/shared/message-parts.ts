@@ -2,6 +2,7 @@ import { shortPath, toLabel } from '../../text/plain-text.ts';
 import { estimateImage } from '../../tokens/images.ts';
 import { listingOwners, ownedBy } from './owners.ts';
 import type { Part } from './parts.ts';
+
 export const promptLabel = (typed: string): string => toLabel(typed, 240);
 
 export const promptPart = (typed: string, sent = typed): Part => ({

@@ -6,6 +6,7 @@ import { apportion } from '../../session/ledger/entries.ts';
 import { digestOf } from '../../text/digest.ts';
 import { toLabel } from '../../text/plain-text.ts';
 import { ANTHROPIC_CACHE, vendorCache } from './cache-rules.ts';
+
 /** One call's figures, as a harness that talks to many providers records them. */
 export interface ProviderUsage {
   provider: string;

@@ -10,10 +10,9 @@ import type {
 import { changedSetup, NO_SETUP } from '../../session/window-proof.ts';
 import { toId, toLabel } from '../../text/plain-text.ts';
 import { ANTHROPIC_CACHE, OPENAI_CACHE, OTHER_CACHE, vendorCache } from './cache-rules.ts';
-import type { TurnReasoning } from './dropped-reasoning.ts';
-import { intactBeforeReasoning } from './dropped-reasoning.ts';
-import type { ProviderUsage } from './provider-usage.ts';
-import { cachedTokensOf, callOf, modelIdOf } from './provider-usage.ts';
+import { intactBeforeReasoning, type TurnReasoning } from './dropped-reasoning.ts';
+import { cachedTokensOf, callOf, modelIdOf, type ProviderUsage } from './provider-usage.ts';
+
 export interface ThreadState extends TurnReasoning {
   setup: Setup;
   hasTitle: boolean;

@@ -1,11 +1,9 @@
 import { serverKey } from '../../config/config.ts';
 import type { Action } from '../../session/events.ts';
-import type { Fields } from '../../text/json-values.ts';
-import { countOf, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
 import { shortPath, toLabel } from '../../text/plain-text.ts';
 import { patchedFile, subjectOf } from './call-subject.ts';
-import type { Part } from './parts.ts';
-import { labelOf } from './parts.ts';
+import { labelOf, type Part } from './parts.ts';
 
 const ACTION_KINDS = new Map<string, Action['kind']>([
   ...['read', 'view'].map((name) => [name, 'read'] as const),

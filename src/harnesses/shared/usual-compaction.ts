@@ -3,6 +3,7 @@ import type { Preferences } from '../../analysis/preferences.ts';
 import { zonesFor } from '../../analysis/zones.ts';
 import type { Tuning } from '../../config/tuning.ts';
 import { evidenceIn, newProof } from '../../session/window-proof.ts';
+
 /** For a new session on the client's usual model, of which nothing is on record yet. */
 export function usualCompaction(policy: Policy, preferences: Preferences) {
   const { modelWindow, compactAt } = policy.limits(evidenceIn(newProof()), preferences(null).window);

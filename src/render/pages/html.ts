@@ -1,9 +1,7 @@
 import type { Span } from '../primitives/line.ts';
 import { textWidth } from '../primitives/text-width.ts';
-import type { Style } from '../primitives/theme.ts';
-import { STYLES } from '../primitives/theme.ts';
-import type { Page, Section } from './page.ts';
-import { sectionsOf } from './page.ts';
+import { STYLES, type Style } from '../primitives/theme.ts';
+import { type Page, type Section, sectionsOf } from './page.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => ENTITIES[character] as string);

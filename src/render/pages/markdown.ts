@@ -1,6 +1,5 @@
 import { paintAll } from '../primitives/paint.ts';
-import type { Page } from './page.ts';
-import { sectionsOf } from './page.ts';
+import { type Page, sectionsOf } from './page.ts';
 
 const longestRun = (text: string) => Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
 

@@ -1,6 +1,6 @@
 import { drawHeader } from '../panels/header.ts';
-import type { Line, Span } from '../primitives/line.ts';
-import { clip, lineText, prose, spanText, wrap } from '../primitives/line.ts';
+import { clip, type Line, lineText, prose, type Span, spanText, wrap } from '../primitives/line.ts';
+
 /** What a command prints, in a form from which each format is made. */
 export interface Page {
   kind: string;

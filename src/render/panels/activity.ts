@@ -1,7 +1,6 @@
 import type { Activity } from '../../analysis/activity.ts';
 import { formatMinutes } from '../../text/format.ts';
-import type { Line, Span } from '../primitives/line.ts';
-import { muted, styled } from '../primitives/line.ts';
+import { type Line, muted, type Span, styled } from '../primitives/line.ts';
 import type { Role } from '../primitives/theme.ts';
 
 const STYLES_BY_STATE: Record<Activity['state'], [Role, mark: string, name: string]> = {

@@ -1,6 +1,6 @@
 import { formatLimit } from '../../text/format.ts';
-import type { Span } from '../primitives/line.ts';
-import { muted } from '../primitives/line.ts';
+import { muted, type Span } from '../primitives/line.ts';
+
 export const AXIS_WIDTH = 5;
 
 /** A chart's scale. It starts at zero, and each label gives the lower edge of its row. */

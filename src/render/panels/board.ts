@@ -1,36 +1,35 @@
 import type { Activity } from '../../analysis/activity.ts';
-import type { Limit } from '../../analysis/plan-limits.ts';
-import { limitsAt, windowStart } from '../../analysis/plan-limits.ts';
+import { type Limit, limitsAt, windowStart } from '../../analysis/plan-limits.ts';
 import type { Board, Card, Plan, Spender } from '../../catalogue/board.ts';
 import type { SessionRow } from '../../catalogue/session-rows.ts';
 import { groupBy } from '../../collections/group-by.ts';
 import { sumTokens } from '../../session/ledger/entries.ts';
 import { formatDollars, plural } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
-import type { Line, Size } from '../primitives/line.ts';
 import {
   blankLines,
   clip,
   firstFitting,
   heading,
   joinFitting,
+  type Line,
   lineWidth,
   muted,
   padEnd,
+  type Size,
   spaces,
   strong,
   styled,
 } from '../primitives/line.ts';
-import type { TableOptions } from '../primitives/table.ts';
-import { drawTable } from '../primitives/table.ts';
+import { drawTable, type TableOptions } from '../primitives/table.ts';
 import { textWidth } from '../primitives/text-width.ts';
 import { CATEGORY_NAMES } from '../primitives/theme.ts';
-import type { CardView } from './cards.ts';
-import { cardsHeight, drawCards, viewOfCard } from './cards.ts';
+import { type CardView, cardsHeight, drawCards, viewOfCard } from './cards.ts';
 import { categoryMark } from './grid.ts';
 import { drawBrand } from './header.ts';
 import { drawLimitLines, drawLimitsLine } from './limits.ts';
 import { sessionColumns } from './sessions.ts';
+
 export function drawBoardHeader(board: Board | null, flag: string | undefined, width: number): Line {
   const countOf = (state: Activity['state']) =>
     board?.cards.filter(({ activity }) => activity.state === state).length ?? 0;

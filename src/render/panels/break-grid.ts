@@ -1,10 +1,10 @@
 import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
 import { windowEntries } from '../../session/ledger/window-state.ts';
 import { formatTokens } from '../../text/format.ts';
-import type { Line, Size } from '../primitives/line.ts';
-import { heading, muted, styled } from '../primitives/line.ts';
+import { heading, type Line, muted, type Size, styled } from '../primitives/line.ts';
 import { categoryMark } from './grid.ts';
 import { dealCells } from './grid-cells.ts';
+
 /** A missed request's prompt in the order in which it was sent: dim where it was read, in colour where it was sent again. */
 export function drawBreakGrid({ request, brokeAt }: LocatedMiss, { width, height }: Size, hasLetters: boolean): Line[] {
   const columns = Math.max(1, Math.floor(width / 2));

@@ -1,8 +1,6 @@
-import type { CacheClock, CacheState, CacheStatus } from '../../analysis/cache/status.ts';
-import { isWarmState } from '../../analysis/cache/status.ts';
+import { type CacheClock, type CacheState, type CacheStatus, isWarmState } from '../../analysis/cache/status.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
-import type { PriceKind } from '../../analysis/cost/prices-in-force.ts';
-import { priceKindOf } from '../../analysis/cost/prices-in-force.ts';
+import { type PriceKind, priceKindOf } from '../../analysis/cost/prices-in-force.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import { formatCountdown, formatDollars, formatDuration, formatMinutes, formatShare } from '../../text/format.ts';
 import { firstFitting, joinFitting, type Line, muted, strong, styled } from '../primitives/line.ts';

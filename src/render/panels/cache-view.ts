@@ -1,5 +1,4 @@
-import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
-import { remedyOf } from '../../analysis/cache/located-misses.ts';
+import { type LocatedMiss, remedyOf } from '../../analysis/cache/located-misses.ts';
 import { missPatternOf } from '../../analysis/cache/miss-pattern.ts';
 import { isPlain, type Miss, missesByRequest } from '../../analysis/cache/misses.ts';
 import { type PrefixLayer, prefixLayers } from '../../analysis/cache/prefix-layers.ts';

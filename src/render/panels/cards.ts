@@ -8,16 +8,15 @@ import { resolveModel } from '../../models/resolve.ts';
 import { formatDollars, formatLimit, formatSize } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
 import { clamp } from '../primitives/layout.ts';
-import type { Line, Size } from '../primitives/line.ts';
-import { joinFitting, muted, rowTarget, spread, strong, styled } from '../primitives/line.ts';
-import type { Column } from '../primitives/table.ts';
-import { firstShown, lineDrawer } from '../primitives/table.ts';
+import { joinFitting, type Line, muted, rowTarget, type Size, spread, strong, styled } from '../primitives/line.ts';
+import { type Column, firstShown, lineDrawer } from '../primitives/table.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
 import { activityMark, drawActivity } from './activity.ts';
 import { SEVERITY_ROLES, severityMark } from './advice.ts';
 import { tightCacheState } from './cache-line.ts';
 import { billCell } from './misses.ts';
 import { zoneBar } from './zone-bar.ts';
+
 /** A card with what the clock makes of it. */
 export interface CardView extends Card {
   situation: Situation | null;

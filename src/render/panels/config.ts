@@ -1,6 +1,5 @@
 import type { ConfigAudit } from '../../config/audit.ts';
-import type { ResolvedConfig } from '../../config/config.ts';
-import { alwaysLoadedTokens, type Budget, type ConfigKind } from '../../config/config.ts';
+import { alwaysLoadedTokens, type Budget, type ConfigKind, type ResolvedConfig } from '../../config/config.ts';
 import type { Finding } from '../../config/findings.ts';
 import type { FolderTotal } from '../../config/folders.ts';
 import type { JoinedEntry } from '../../config/join.ts';
@@ -16,8 +15,7 @@ import {
 } from '../../text/format.ts';
 import { clamp } from '../primitives/layout.ts';
 import { firstFitting, heading, joinFitting, type Line, muted, prose, strong, styled } from '../primitives/line.ts';
-import type { Column } from '../primitives/table.ts';
-import { drawTable } from '../primitives/table.ts';
+import { type Column, drawTable } from '../primitives/table.ts';
 import { treeMark } from '../primitives/tree.ts';
 import { marked, severityMark } from './advice.ts';
 import { categoryMark } from './grid.ts';

@@ -2,11 +2,20 @@ import type { Heavy, Insights, Recommendation, SessionName } from '../../analysi
 import { formatDollars, plural } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
 import { twoColumns } from '../primitives/layout.ts';
-import type { Line, Size } from '../primitives/line.ts';
-import { heading, joinFitting, muted, prose, rowTarget, spread, strong, styled } from '../primitives/line.ts';
+import {
+  heading,
+  joinFitting,
+  type Line,
+  muted,
+  prose,
+  rowTarget,
+  type Size,
+  spread,
+  strong,
+  styled,
+} from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
-import type { Column } from '../primitives/table.ts';
-import { drawTable } from '../primitives/table.ts';
+import { type Column, drawTable } from '../primitives/table.ts';
 import {
   drawActionDetail,
   drawActionTitle,

@@ -2,12 +2,9 @@ import type { Heavy, HeavyKind, Insights, Recommendation, SpendId } from '../../
 import { largestFirst } from '../../collections/sums.ts';
 import type { Category } from '../../session/categories.ts';
 import { formatDollars, formatMoment, formatShare, formatTokens, inSentence, plural } from '../../text/format.ts';
-import type { Line, Size } from '../primitives/line.ts';
-import { lineWidth, muted, prose, spread, strong, styled, wrap } from '../primitives/line.ts';
-import type { Column } from '../primitives/table.ts';
-import { drawTable } from '../primitives/table.ts';
-import type { Role } from '../primitives/theme.ts';
-import { CATEGORY_NAMES } from '../primitives/theme.ts';
+import { type Line, lineWidth, muted, prose, type Size, spread, strong, styled, wrap } from '../primitives/line.ts';
+import { type Column, drawTable } from '../primitives/table.ts';
+import { CATEGORY_NAMES, type Role } from '../primitives/theme.ts';
 import { shortenPath } from './largest.ts';
 import { bar } from './legend.ts';
 

@@ -1,8 +1,16 @@
-import type { Limit } from '../../analysis/plan-limits.ts';
-import { windowName } from '../../analysis/plan-limits.ts';
+import { type Limit, windowName } from '../../analysis/plan-limits.ts';
 import { formatMinutes } from '../../text/format.ts';
-import type { Line, Span } from '../primitives/line.ts';
-import { firstFitting, joinFitting, muted, spaces, spanText, strong, styled } from '../primitives/line.ts';
+import {
+  firstFitting,
+  joinFitting,
+  type Line,
+  muted,
+  type Span,
+  spaces,
+  spanText,
+  strong,
+  styled,
+} from '../primitives/line.ts';
 import { textWidth } from '../primitives/text-width.ts';
 import type { Role } from '../primitives/theme.ts';
 import { bar } from './legend.ts';

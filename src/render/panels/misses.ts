@@ -1,7 +1,6 @@
 import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
 import { CAUSES, type Miss, missCost } from '../../analysis/cache/misses.ts';
-import type { Bill } from '../../analysis/cost/bill.ts';
-import { knownCost } from '../../analysis/cost/bill.ts';
+import { type Bill, knownCost } from '../../analysis/cost/bill.ts';
 import { formatDollars, formatMoment, formatTokens, plural } from '../../text/format.ts';
 import { heading, type Line, muted, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';

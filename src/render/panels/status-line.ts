@@ -1,5 +1,4 @@
-import type { Situation } from '../../analysis/advice/rules.ts';
-import { verdictsOn } from '../../analysis/advice/rules.ts';
+import { type Situation, verdictsOn } from '../../analysis/advice/rules.ts';
 import type { Limit } from '../../analysis/plan-limits.ts';
 import { type Zones, zoneAt } from '../../analysis/zones.ts';
 import { formatLimit, formatShare, formatSize } from '../../text/format.ts';

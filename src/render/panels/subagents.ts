@@ -1,5 +1,4 @@
-import type { SubagentSummary } from '../../analysis/subagent.ts';
-import { isRunning } from '../../analysis/subagent.ts';
+import { isRunning, type SubagentSummary } from '../../analysis/subagent.ts';
 import { zoneAt } from '../../analysis/zones.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import { formatDuration, formatLimit, formatSize, formatTokens, plural } from '../../text/format.ts';

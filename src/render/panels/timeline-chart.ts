@@ -1,15 +1,13 @@
 import type { ContextOverview } from '../../analysis/context.ts';
 import { MARKS, type Mark, marksOf } from '../../analysis/timeline.ts';
-import type { Category } from '../../session/categories.ts';
-import { CATEGORIES } from '../../session/categories.ts';
+import { CATEGORIES, type Category } from '../../session/categories.ts';
 import type { Request } from '../../session/request.ts';
 import { formatLimit, formatMoment } from '../../text/format.ts';
 import { firstFitting, type Line, muted, type Size, type Span, spaces, spread, styled } from '../primitives/line.ts';
 import { CATEGORY_NAMES, type Role } from '../primitives/theme.ts';
 import { AXIS_WIDTH, axisFor, axisSpan } from './axis.ts';
 import { columnRanges } from './growth-chart.ts';
-import type { Segment } from './stacked-chart.ts';
-import { stackedBar } from './stacked-chart.ts';
+import { type Segment, stackedBar } from './stacked-chart.ts';
 
 const MARK_STYLES: Record<Mark, { symbol: string; role: Role; name: string }> = {
   compaction: { symbol: 'C', role: 'summary', name: 'compaction' },

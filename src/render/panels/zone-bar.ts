@@ -1,8 +1,7 @@
 import type { Zones } from '../../analysis/zones.ts';
 import type { Category } from '../../session/categories.ts';
 import { apportion } from '../../session/ledger/entries.ts';
-import type { Line, Span } from '../primitives/line.ts';
-import { muted, styled } from '../primitives/line.ts';
+import { type Line, muted, type Span, styled } from '../primitives/line.ts';
 import { categoryMark } from './grid.ts';
 
 /** The dumb zone starts at this share of the bar, so that sessions on different models can be compared at a glance. */

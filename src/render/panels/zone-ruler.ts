@@ -1,7 +1,6 @@
 import type { Zone, Zones } from '../../analysis/zones.ts';
 import { formatLimit } from '../../text/format.ts';
-import type { Line } from '../primitives/line.ts';
-import { muted, styled } from '../primitives/line.ts';
+import { type Line, muted, styled } from '../primitives/line.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
 
 /** The fading zone's rule is dashed, so that all three can be told apart without colour. */

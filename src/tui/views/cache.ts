@@ -1,5 +1,4 @@
-import type { LocatedMiss } from '../../analysis/cache/located-misses.ts';
-import { locatedMisses } from '../../analysis/cache/located-misses.ts';
+import { type LocatedMiss, locatedMisses } from '../../analysis/cache/located-misses.ts';
 import { CAUSES } from '../../analysis/cache/misses.ts';
 import { configFeed } from '../../live/config-feed.ts';
 import { viewedOverview } from '../../live/selectors.ts';

@@ -1,7 +1,6 @@
 import { withLastUses } from '../../catalogue/last-uses.ts';
 import { memoize } from '../../collections/memoize.ts';
-import type { ConfigAudit } from '../../config/audit.ts';
-import { auditConfig } from '../../config/audit.ts';
+import { auditConfig, type ConfigAudit } from '../../config/audit.ts';
 import type { Finding } from '../../config/findings.ts';
 import { configFeed } from '../../live/config-feed.ts';
 import { viewedContext } from '../../live/selectors.ts';

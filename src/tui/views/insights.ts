@@ -1,16 +1,13 @@
-import type { Heavy, Recommendation } from '../../analysis/insights/insights.ts';
-import { HEAVY_KINDS } from '../../analysis/insights/insights.ts';
+import { HEAVY_KINDS, type Heavy, type Recommendation } from '../../analysis/insights/insights.ts';
 import { USUAL_DAYS } from '../../catalogue/insights/read-insights.ts';
 import { largestFirst } from '../../collections/sums.ts';
 import { demoInsights } from '../../demo/insights.ts';
 import { insightsFeed } from '../../live/insights-feed.ts';
 import type { State } from '../../live/store.ts';
-import type { SessionCost } from '../../render/panels/insights-view.ts';
-import { drawHeavySessions, drawInsightsView } from '../../render/panels/insights-view.ts';
+import { drawHeavySessions, drawInsightsView, type SessionCost } from '../../render/panels/insights-view.ts';
 import { drawProgress } from '../../render/panels/waiting.ts';
 import { strong } from '../../render/primitives/line.ts';
-import type { Sorts } from '../list.ts';
-import { changeList, createList, matcher, sortRows } from '../list.ts';
+import { changeList, createList, matcher, type Sorts, sortRows } from '../list.ts';
 import type { View } from '../view.ts';
 
 type Row = Recommendation | Heavy | SessionCost;

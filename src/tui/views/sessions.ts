@@ -8,8 +8,7 @@ import { drawBoard } from '../../render/panels/board.ts';
 import { viewOfCard } from '../../render/panels/cards.ts';
 import { muted } from '../../render/primitives/line.ts';
 import { projectName } from '../../text/plain-text.ts';
-import type { Sorts } from '../list.ts';
-import { changeList, createList, MOVE_KEYS, matcher, sortRows } from '../list.ts';
+import { changeList, createList, MOVE_KEYS, matcher, type Sorts, sortRows } from '../list.ts';
 import type { Binding, View } from '../view.ts';
 
 const SORTS: Sorts<SessionRow> = {

@@ -6,8 +6,7 @@ import { Failure } from '../../../platform/failure.ts';
 import { readText } from '../../../platform/files.ts';
 import { builtPath } from '../../../text/libraries.ts';
 import { ownCommand, ownShellCommand } from '../own-command.ts';
-import type { SetupChange } from './change.ts';
-import { userSettingsPath } from './change.ts';
+import { type SetupChange, userSettingsPath } from './change.ts';
 
 const TIMEOUT_SECONDS = 5;
 

@@ -5,8 +5,7 @@ import { notLoaded } from '../../../config/resolver.ts';
 import { readSkillFile, type SkillFile, shadow, skillEntry } from '../../../config/skill-file.ts';
 import { textOf } from '../../../text/json-values.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
-import type { Project } from './project.ts';
-import { placesInProject } from './project.ts';
+import { type Project, placesInProject } from './project.ts';
 import { markdownAt, nameFromPath } from './skill-sources.ts';
 
 function toEntry({ count }: Project, agent: SkillFile, name: string, scope: string): ConfigEntry {

@@ -1,4 +1,5 @@
 import type { ResolvedConfig } from '../../../config/config.ts';
+
 /** The remedies that name Claude Code's own settings. */
 export const FIXES: ResolvedConfig['fixes'] = {
   'import-not-approved': 'Approve external imports when the client asks, or move the file into the project.',

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
-import type { Hook, HookEvents, HookSource } from '../../../config/hook-file.ts';
-import { hooksIn } from '../../../config/hook-file.ts';
+import { type Hook, type HookEvents, type HookSource, hooksIn } from '../../../config/hook-file.ts';
 import { notLoaded } from '../../../config/resolver.ts';
 import { fieldsOf } from '../../../text/json-values.ts';
 import { SENDS_PLAIN_OUTPUT } from '../attachment-parts.ts';

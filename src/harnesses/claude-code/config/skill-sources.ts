@@ -2,8 +2,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { sortByName } from '../../../config/config-files.ts';
 import { readSkillFile, SKILL_FILE, type SkillFile, skillPathsIn } from '../../../config/skill-file.ts';
 import { declaredPaths, type Plugin } from './plugins.ts';
-import type { Project } from './project.ts';
-import { placesInProject } from './project.ts';
+import { type Project, placesInProject } from './project.ts';
 import { SYNCED_SKILL_PREFIX, syncedFolders } from './synced.ts';
 
 export interface FoundSkill extends SkillFile {

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
-import type { ConfigEntry } from '../../../config/config.ts';
-import { keyOf, serverKey } from '../../../config/config.ts';
+import { type ConfigEntry, keyOf, serverKey } from '../../../config/config.ts';
 import type { Switch } from '../../../config/tuning.ts';
 import { countOf, fieldsOf } from '../../../text/json-values.ts';
-import type { Plugin } from './plugins.ts';
-import { enabledPlugins } from './plugins.ts';
+import { enabledPlugins, type Plugin } from './plugins.ts';
 import type { Project } from './project.ts';
 
 /** A use that the client counted within this time shows that a skill is wanted, though no transcript has it. */

@@ -2,8 +2,7 @@ import type { ConfigFiles } from '../../../config/config-files.ts';
 import type { Count } from '../../../config/resolver.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { codexHome } from '../paths.ts';
-import type { Settings } from '../settings.ts';
-import { PROFILE_FILES_SINCE, readSettings } from '../settings.ts';
+import { PROFILE_FILES_SINCE, readSettings, type Settings } from '../settings.ts';
 
 export interface Project extends Settings {
   files: ConfigFiles;

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { ConfigEntry } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
-import type { ScopedFolder } from '../../../config/listed-skills.ts';
-import { listedSkills, usualTags } from '../../../config/listed-skills.ts';
+import { listedSkills, type ScopedFolder, usualTags } from '../../../config/listed-skills.ts';
 import { serverEntries } from '../../../config/mcp-servers.ts';
 import { chooseModel, estimateFor, type Resolver } from '../../../config/resolver.ts';
 import { realPath } from '../../../platform/files.ts';
@@ -10,8 +9,7 @@ import { type Fields, fieldsOf, textOf, textsOf } from '../../../text/json-value
 import { geminiFolder } from '../discovery.ts';
 import { windowOf } from '../policy.ts';
 import { settingsPaths } from '../settings.ts';
-import type { Extension } from './extensions.ts';
-import { enabledExtensions } from './extensions.ts';
+import { type Extension, enabledExtensions } from './extensions.ts';
 
 import { memoryEntries } from './memory.ts';
 

@@ -1,14 +1,11 @@
 import { join, resolve } from 'node:path';
-import type { ConfigEntry, ConfigKind, Effect } from '../../../config/config.ts';
-import { serverKey } from '../../../config/config.ts';
+import { type ConfigEntry, type ConfigKind, type Effect, serverKey } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
 import { isTrue } from '../../../config/front-matter.ts';
 import { foldersToRoot } from '../../../config/instruction-files.ts';
-import type { ScopedFolder } from '../../../config/listed-skills.ts';
-import { listedAgents, listedSkills, usualTags } from '../../../config/listed-skills.ts';
+import { listedAgents, listedSkills, type ScopedFolder, usualTags } from '../../../config/listed-skills.ts';
 import { serverEntries } from '../../../config/mcp-servers.ts';
-import type { Resolver } from '../../../config/resolver.ts';
-import { chooseModel, estimateFor } from '../../../config/resolver.ts';
+import { chooseModel, estimateFor, type Resolver } from '../../../config/resolver.ts';
 import type { SkillFile } from '../../../config/skill-file.ts';
 import { resolveModel } from '../../../models/resolve.ts';
 import { fieldsOf, textOf, textsOf } from '../../../text/json-values.ts';

@@ -2,13 +2,15 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import { groupBy } from '../../../collections/group-by.ts';
 import type { ConfigEntry } from '../../../config/config.ts';
 import type { ConfigFiles } from '../../../config/config-files.ts';
-import type { InstructionFormat } from '../../../config/instruction-files.ts';
-import { firstInstructions, foldersToRoot, instructionEntries } from '../../../config/instruction-files.ts';
+import {
+  firstInstructions,
+  foldersToRoot,
+  type InstructionFormat,
+  instructionEntries,
+} from '../../../config/instruction-files.ts';
 import { nestedFiles } from '../../../config/nested-files.ts';
-import type { Count } from '../../../config/resolver.ts';
-import { notLoaded } from '../../../config/resolver.ts';
-import type { Fields } from '../../../text/json-values.ts';
-import { textsOf } from '../../../text/json-values.ts';
+import { type Count, notLoaded } from '../../../config/resolver.ts';
+import { type Fields, textsOf } from '../../../text/json-values.ts';
 import { library } from '../../../text/libraries.ts';
 import { expandHome } from '../../../text/plain-text.ts';
 import { opencodeConfigFolder } from '../paths.ts';

@@ -3,8 +3,7 @@ import { orElse } from '../../../platform/files.ts';
 import { goneError, listSource } from '../../../sources/record-list.ts';
 import type { Source } from '../../../sources/source.ts';
 import { filesOfDatabase, query } from '../../../sources/sqlite.ts';
-import type { Fields } from '../../../text/json-values.ts';
-import { parseFields, textOf } from '../../../text/json-values.ts';
+import { type Fields, parseFields, textOf } from '../../../text/json-values.ts';
 import { fromVersion2, headerOf, snapshotOf } from '../messages.ts';
 import { hasTable, type SessionRow, sessionRow, VERSION_2 } from './session-rows.ts';
 

@@ -3,14 +3,11 @@ import { basename, dirname, join } from 'node:path';
 import { FileError } from '../../../platform/failure.ts';
 import { decode, filesUnder, orElse, readText, stampOf, withFile } from '../../../platform/files.ts';
 import { fileStamp } from '../../../sources/file-stamp.ts';
-import type { Snapshot } from '../../../sources/record-list.ts';
-import { listSource } from '../../../sources/record-list.ts';
+import { listSource, type Snapshot } from '../../../sources/record-list.ts';
 import type { Source, Stamp } from '../../../sources/source.ts';
 import { digestOf } from '../../../text/digest.ts';
-import type { Fields } from '../../../text/json-values.ts';
-import { epochOf, fieldsOf, parseFields, textOf } from '../../../text/json-values.ts';
-import type { StoredSession } from '../messages.ts';
-import { fromVersion2, snapshotOf } from '../messages.ts';
+import { epochOf, type Fields, fieldsOf, parseFields, textOf } from '../../../text/json-values.ts';
+import { fromVersion2, type StoredSession, snapshotOf } from '../messages.ts';
 
 const isJson = (name: string) => name.endsWith('.json');
 const LIMIT_MEBIBYTES = 64;

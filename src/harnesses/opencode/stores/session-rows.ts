@@ -1,9 +1,9 @@
 import { FileError } from '../../../platform/failure.ts';
 import type { Stamp } from '../../../sources/source.ts';
 import { databaseToken, query } from '../../../sources/sqlite.ts';
-import type { Fields } from '../../../text/json-values.ts';
-import { countOf, epochOf, parseFields, textOf } from '../../../text/json-values.ts';
+import { countOf, epochOf, type Fields, parseFields, textOf } from '../../../text/json-values.ts';
 import { isAtLeast } from '../../shared/versions.ts';
+
 /** The tables of one major version. Only these are ever read: the file also holds credentials. */
 export interface Generation {
   sessions: string;
