@@ -110,8 +110,8 @@ await row('`sessions --limit 30`, 1,000, first run', null, '× node', () =>
   overNode(['sessions', '--limit', '30'], withoutCache(crowded())),
 );
 const codexConfig = ['config', '--harness', 'codex'];
-await row('`config`, Codex, 300 files, first run', 9, '× node', () =>
-  overNode(codexConfig, { ...withoutCache(home), cwd: configured(), runs: 3 }),
+await row('`config`, Codex, 300 files, no sessions, first run', 9, '× node', () =>
+  overNode(codexConfig, { ...withoutCache(configured()), cwd: configured(), runs: 3 }),
 );
 await row('`config`, Codex, 300 files, later runs', 9, '× node', () => overNode(codexConfig, { cwd: configured() }));
 
@@ -199,7 +199,7 @@ if (isWanted('endurance')) {
     );
   }
   // Each request is kept for the Timeline. Only what a fresh process does not also hold would be a leak.
-  await row('endurance: the same session, opened afresh', null, 'MB', () =>
+  await row('endurance: the same session, opened again', null, 'MB', () =>
     withLiveView([small()], wide, async (terminal) => residentMegabytes(terminal)),
   );
 }
