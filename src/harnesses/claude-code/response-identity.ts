@@ -1,9 +1,9 @@
 import { Recall, type SavedRecall } from '../../collections/recall.ts';
 import { digestOf } from '../../text/digest.ts';
-import { countOf, type Fields, fieldsOf, listOf, textOf } from '../../text/json-values.ts';
+import { textOf } from '../../text/json-values.ts';
 import { toId } from '../../text/plain-text.ts';
 import type { Row } from './row.ts';
-import { endsInCompaction } from './usage.ts';
+import type { Reply } from './usage.ts';
 
 /** The latest response that had some id. */
 interface Seen {
@@ -35,19 +35,6 @@ const IDS_KEPT = 8;
 /** The vendor's own ids are random, so one that comes again is the same response. */
 const VENDOR_ID = /^msg_(?:bdrk_|vrtx_)?01\w{20,}$/;
 
-const mix = (digest: number, count: unknown) => (Math.imul(digest, 1_000_003) + countOf(count)) | 0;
-
-function figuresOf(message: Fields): number {
-  const usage = fieldsOf(message.usage);
-  const { length } = listOf(usage.iterations);
-  let digest = mix(digestOf(textOf(message.model)) | 0, usage.input_tokens);
-  digest = mix(mix(digest, usage.cache_read_input_tokens), usage.cache_creation_input_tokens);
-  digest = mix(digest, fieldsOf(usage.cache_creation).ephemeral_1h_input_tokens);
-  // An abridged row may have lost an iteration that only repeats the usage.
-  digest = mix(digest, length > 1 || (length && endsInCompaction(usage)) ? length : 0);
-  return mix(digest, Number(usage.speed === 'fast') + 2 * Number(usage.inference_geo === 'us'));
-}
-
 /**
  * Tells which response an assistant's row belongs to. Its id is not enough: gateways repeat ids, or give one to all.
  * Nor is the order: a tool's result can come between two rows of one response.
@@ -71,9 +58,10 @@ export class ResponseIdentities {
   }
 
   /** Undefined for a row with no usage, unless it follows straight on from a known response. */
-  place(row: Row, tokens: number): Belonging | undefined {
-    const [message, state] = [fieldsOf(row.message), this.#state];
-    const id = textOf(message.id) || textOf(row.uuid);
+  place(row: Row, reply: Reply): Belonging | undefined {
+    const state = this.#state;
+    const { contextTokens: tokens, digest: figures } = reply;
+    const id = reply.id || textOf(row.uuid);
     const key = digestOf(id);
     const earlier = this.#seen.get(key);
     const { inputs, prompts } = state;
@@ -81,14 +69,14 @@ export class ResponseIdentities {
       return earlier && (earlier.inputs === inputs || VENDOR_ID.test(id))
         ? { kind: 'continues', name: earlier.name, idDigest: key }
         : undefined;
-    const [reference, figures] = [row.requestId ? digestOf(textOf(row.requestId)) : 0, figuresOf(message)];
+    const reference = row.requestId ? digestOf(textOf(row.requestId)) : 0;
     const seen = {
       name: '',
       repeats: 0,
       reference,
       figures,
       tokens,
-      isStreaming: !message.stop_reason,
+      isStreaming: reply.isStreaming,
       inputs,
       prompts,
     };

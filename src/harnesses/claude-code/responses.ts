@@ -8,7 +8,7 @@ import type { Row } from './row.ts';
 import type { Place, RowTree } from './row-tree.ts';
 import type { Sent, SentRequests } from './sent-requests.ts';
 import type { SetupTracker } from './setup-tracker.ts';
-import { contextTokensOf, endsInCompaction, requestFacts, responseFacts, rowSettings } from './usage.ts';
+import { Reply, rowSettings } from './usage.ts';
 
 type Kept = Pick<RequestFacts, 'id' | 'fingerprint' | 'sentAt' | 'change' | 'isReplayed'>;
 
@@ -30,7 +30,7 @@ export class ResponseTracker {
   readonly #state: Omit<ResponseState, 'identities'>;
   readonly #identities: ResponseIdentities;
   /** Until any input comes. */
-  #lastRow: { message: Fields; requestId: string } | undefined;
+  #lastRow: { message: Fields; reply: Reply; requestId: string } | undefined;
   readonly #emit: Emit;
   readonly #setup: SetupTracker;
   readonly #tree: RowTree;
@@ -67,26 +67,26 @@ export class ResponseTracker {
     const last = this.#lastRow;
     // The abridger gives the rows of one response the same message, which then needs no second look.
     if (last?.message === message) {
-      this.#emit({ type: 'response', requestId: last.requestId, response: responseFacts(message, time) });
+      this.#emit({ type: 'response', requestId: last.requestId, response: last.reply.response(time) });
       return last.requestId;
     }
     this.#lastRow = undefined;
-    const contextTokens = contextTokensOf(fieldsOf(message.usage));
-    const belonging = this.#identities.place(row, contextTokens);
+    const reply = new Reply(message);
+    const belonging = this.#identities.place(row, reply);
     if (belonging?.kind !== 'continues') {
-      this.#setup.sawModel(textOf(message.model), textOf(row.requestedModel));
+      this.#setup.sawModel(reply.model, textOf(row.requestedModel));
       this.#setup.sawEffort(textOf(row.effort));
     }
     if (!belonging) return undefined;
     const { kind, name: requestId } = belonging;
     // A gateway's id is not enough, and a copy of the row may have another `requestId`.
-    const fingerprint = belonging.idDigest + time * 1021 + contextTokens;
+    const fingerprint = belonging.idDigest + time * 1021 + reply.contextTokens;
     if (kind === 'opens') this.#open(row, requestId, fingerprint, parent, time, recordsRequests);
     if (kind !== 'continues')
-      this.#emit({ type: kind === 'opens' ? 'request' : 'revision', request: this.#factsOf(row) });
-    this.#lastRow = { message, requestId };
-    this.#emit({ type: 'response', requestId, response: responseFacts(message, time) });
-    if (kind !== 'continues' && endsInCompaction(fieldsOf(message.usage)))
+      this.#emit({ type: kind === 'opens' ? 'request' : 'revision', request: this.#factsOf(row, reply) });
+    this.#lastRow = { message, reply, requestId };
+    this.#emit({ type: 'response', requestId, response: reply.response(time) });
+    if (kind !== 'continues' && reply.endsInCompaction)
       this.#emit({ type: 'compaction', time, trigger: SERVER_TRIGGER, kept: [] });
     return requestId;
   }
@@ -124,12 +124,11 @@ export class ResponseTracker {
     state.lastInputAt = null;
   }
 
-  #factsOf(row: Row): RequestFacts {
-    const message = fieldsOf(row.message);
+  #factsOf(row: Row, reply: Reply): RequestFacts {
     const { id, fingerprint, sentAt, change, isReplayed } = this.#state.latest as Kept;
     const { model, effort } = this.#setup.state.current;
-    const tariff = endpointTariff(id, textOf(row.requestedModel), textOf(message.model));
-    const settings = Object.assign(rowSettings(row, effort), this.#state.sent.at(-1)?.settings);
+    const tariff = endpointTariff(id, textOf(row.requestedModel), reply.model);
+    const settings = Object.assign(rowSettings(row, reply, effort), this.#state.sent.at(-1)?.settings);
     // The fold adds to `change`, and what is saved must have no text.
     const known = {
       id,
@@ -141,6 +140,6 @@ export class ResponseTracker {
       settings,
       isReplayed,
     };
-    return requestFacts(fieldsOf(message.usage), known);
+    return reply.request(known);
   }
 }

@@ -146,8 +146,19 @@ export class ClaudeCodeScanner implements Scanner {
   }
 
   #readUser(row: Fields, parent: Place | undefined): void {
+    const content = row.type === 'user' ? fieldsOf(row.message).content : textOf(row.content);
+    const isOneResult = Array.isArray(content) && content.length === 1 && fieldsOf(content[0]).type === 'tool_result';
+    const opensTurn = !isOneResult && this.#readTexts(row, blocksOf(content), parent);
+    this.#responses.sawInput(this.#state.time, opensTurn);
+    const agentId = textOf(fieldsOf(row.toolUseResult).agentId);
+    if (agentId && !row.forkedFrom)
+      this.#emit({ type: 'subagent', id: `agent-${toLabel(agentId)}`, time: this.#state.time });
+    if (!row.isDisplayOnly) this.#content(row, undefined, opensTurn, undefined);
+  }
+
+  /** Returns whether they open a turn. */
+  #readTexts(row: Fields, blocks: readonly Fields[], parent: Place | undefined): boolean {
     const tree = this.#tree;
-    const blocks = blocksOf(row.type === 'user' ? fieldsOf(row.message).content : textOf(row.content));
     const parts = blocks.filter((block) => block.type === 'text').map((block) => userTextPart(textOf(block.text), row));
     const opensTurn = parts.some((part) => part.opensTurn);
     const from = row.parentUuid === null && tree.current.stage && opensTurn ? START : parent;
@@ -155,10 +166,6 @@ export class ClaudeCodeScanner implements Scanner {
       this.#emit({ type: 'rewind', to: from.mark });
       tree.returnTo(from);
     }
-    this.#responses.sawInput(this.#state.time, opensTurn);
-    const agentId = textOf(fieldsOf(row.toolUseResult).agentId);
-    if (agentId && !row.forkedFrom)
-      this.#emit({ type: 'subagent', id: `agent-${toLabel(agentId)}`, time: this.#state.time });
     for (const part of parts) {
       const text = part.category === 'reminders' ? part.texts[0] : undefined;
       if (text && COMMAND_OUTPUT.test(text))
@@ -168,7 +175,7 @@ export class ClaudeCodeScanner implements Scanner {
       else if (part.category === 'prompts') this.#identity.sawCommand(part.label, this.#position);
     }
     if (opensTurn) tree.beginStage();
-    if (!row.isDisplayOnly) this.#content(row, undefined, opensTurn, undefined);
+    return opensTurn;
   }
 
   #readAttachment(row: Row): void {

@@ -8,7 +8,7 @@ import { type ClientReport, reportFromStatusInput, saveReport } from './client-r
 import { claudeCode } from './index.ts';
 import { isModelSwitch, withoutLongSuffix } from './model-names.ts';
 import { policies } from './policy.ts';
-import { requestFacts } from './usage.ts';
+import { Reply } from './usage.ts';
 
 function eventsAfter(standing: Standing, input: Fields, report: ClientReport, now: number): ScanEvent[] {
   const { evidence, latest, request, change } = standing;
@@ -24,7 +24,7 @@ function eventsAfter(standing: Standing, input: Fields, report: ClientReport, no
   const known = change === 'rewind' ? request : latest;
   if (!report.contextTokens || report.contextTokens === known?.contextTokens) return events;
   const id = 'status line';
-  const facts = requestFacts(usage, {
+  const facts = new Reply({ usage }).request({
     id,
     model: model ?? '',
     fingerprint: 0,

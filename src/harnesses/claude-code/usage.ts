@@ -20,8 +20,7 @@ function ownUsage(usage: Fields): Fields {
   return iterations.map(fieldsOf).findLast(({ type }) => !SIDE_ITERATIONS.includes(type)) ?? usage;
 }
 
-/** The provider compacted the conversation after it answered, or in place of an answer. */
-export const endsInCompaction = (usage: Fields): boolean =>
+const endsInCompaction = (usage: Fields): boolean =>
   usage.iterations !== undefined && fieldsOf(listOf(usage.iterations).at(-1)).type === 'compaction';
 
 const promptTokensOf = (usage: Fields): number =>
@@ -75,34 +74,89 @@ function otherIterations(reported: Fields, origin: Origin): Call[] {
 
 export const contextTokensOf = (reported: Fields): number => promptTokensOf(ownUsage(reported));
 
-type Known = Origin & Pick<RequestFacts, 'id' | 'change' | 'settings' | 'isReplayed'>;
+const mix = (digest: number, count: unknown) => (Math.imul(digest, 1_000_003) + countOf(count)) | 0;
 
-/** Field by field, since there is one for each request of a scan. */
-export function requestFacts(reported: Fields, known: Known): RequestFacts {
-  const iterations = listOf(reported.iterations);
-  const own = ownUsage(reported);
-  const prompt = figures(own, reported);
-  const sideCalls = iterations.length ? otherIterations(reported, known) : undefined;
-  const compactedAt = iterations.findIndex((call) => fieldsOf(call).type === 'compaction');
-  return {
-    id: known.id,
-    model: known.model,
-    fingerprint: known.fingerprint,
-    sentAt: known.sentAt,
-    change: known.change,
-    settings: known.settings,
-    isReplayed: known.isReplayed,
-    tariff: tariffOf(reported, known.tariff),
-    contextTokens: prompt.contextTokens,
-    cacheReadTokens: prompt.cacheReadTokens,
-    cacheWriteTokens: prompt.cacheWriteTokens,
-    hourWriteTokens: prompt.hourWriteTokens,
-    cachedTokens: prompt.cachedTokens,
-    ttlSeconds: prompt.ttlSeconds,
-    sideCalls: sideCalls?.length ? sideCalls : undefined,
-    isCompacted: compactedAt >= 0 && compactedAt < iterations.indexOf(own),
-  };
+/**
+ * What an assistant's message says, apart from its blocks. Messages come in many shapes, and reading fields from those is
+ * slow, so each is read once.
+ */
+export class Reply {
+  readonly id: string;
+  readonly model: string;
+  readonly contextTokens: number;
+  /** Differs where its model or a figure of its prompt does. */
+  readonly digest: number;
+  readonly isStreaming: boolean;
+  /** The provider compacted the conversation after it answered, or in place of an answer. */
+  readonly endsInCompaction: boolean;
+  readonly speed: unknown;
+
+  readonly #reported: Fields;
+  readonly #iterations: readonly unknown[];
+  readonly #prompt: ReturnType<typeof figures>;
+  readonly #tariff: number;
+  readonly #response: ResponseFacts;
+
+  constructor({ id, model, usage, stop_reason: reason, diagnostics }: Fields) {
+    const reported = fieldsOf(usage);
+    const [iterations, own] = [listOf(reported.iterations), ownUsage(reported)];
+    const prompt = figures(own, reported);
+    this.id = textOf(id);
+    this.model = textOf(model);
+    this.contextTokens = prompt.contextTokens;
+    this.isStreaming = !reason;
+    this.endsInCompaction = endsInCompaction(reported);
+    this.speed = reported.speed;
+    this.#reported = reported;
+    this.#iterations = iterations;
+    this.#prompt = prompt;
+    this.#tariff = tariffOf(reported, 0);
+    let digest = mix(mix(digestOf(this.model) | 0, prompt.contextTokens), prompt.cacheReadTokens);
+    digest = mix(mix(mix(digest, prompt.cacheWriteTokens), prompt.hourWriteTokens), this.#tariff);
+    // An abridged row may have lost an iteration that only repeats the usage.
+    this.digest = mix(digest, iterations.length > 1 || this.endsInCompaction ? iterations.length : 0);
+    this.#response = {
+      answeredAt: 0,
+      outputTokens: countOf(own.output_tokens),
+      // Clients fill in 0 where the API gave no count.
+      thinkingTokens: countOf(fieldsOf(own.output_tokens_details).thinking_tokens) || null,
+      webSearches: webSearchesOf(reported),
+      outcome: !reason ? null : reason === 'tool_use' || reason === 'pause_turn' ? 'callsTools' : 'endsTurn',
+      diagnosis: DIAGNOSES.get(fieldsOf(fieldsOf(diagnostics).cache_miss_reason).type) ?? null,
+    };
+  }
+
+  response(answeredAt: number): ResponseFacts {
+    return { ...this.#response, answeredAt };
+  }
+
+  /** Field by field, since there is one for each request of a scan. */
+  request(known: Known): RequestFacts {
+    const [reported, iterations, prompt] = [this.#reported, this.#iterations, this.#prompt];
+    const sideCalls = iterations.length ? otherIterations(reported, known) : undefined;
+    const compactedAt = iterations.findIndex((call) => fieldsOf(call).type === 'compaction');
+    return {
+      id: known.id,
+      model: known.model,
+      fingerprint: known.fingerprint,
+      sentAt: known.sentAt,
+      change: known.change,
+      settings: known.settings,
+      isReplayed: known.isReplayed,
+      tariff: known.tariff | this.#tariff,
+      contextTokens: prompt.contextTokens,
+      cacheReadTokens: prompt.cacheReadTokens,
+      cacheWriteTokens: prompt.cacheWriteTokens,
+      hourWriteTokens: prompt.hourWriteTokens,
+      cachedTokens: prompt.cachedTokens,
+      ttlSeconds: prompt.ttlSeconds,
+      sideCalls: sideCalls?.length ? sideCalls : undefined,
+      isCompacted: compactedAt >= 0 && compactedAt < iterations.indexOf(ownUsage(reported)),
+    };
+  }
 }
+
+type Known = Origin & Pick<RequestFacts, 'id' | 'change' | 'settings' | 'isReplayed'>;
 
 /** All that was billed for a call outside the conversation. */
 export function sideCallsIn(reported: Fields, origin: Origin): Call[] {
@@ -117,24 +171,9 @@ export function sideCallsIn(reported: Fields, origin: Origin): Call[] {
   return [...(call.contextTokens ? [call] : []), ...otherIterations(reported, origin)];
 }
 
-export function responseFacts(message: Fields, answeredAt: number): ResponseFacts {
-  const usage = ownUsage(fieldsOf(message.usage));
-  const reason = message.stop_reason;
-  return {
-    answeredAt,
-    outputTokens: countOf(usage.output_tokens),
-    // Clients fill in 0 where the API gave no count.
-    thinkingTokens: countOf(fieldsOf(usage.output_tokens_details).thinking_tokens) || null,
-    webSearches: webSearchesOf(fieldsOf(message.usage)),
-    outcome: !reason ? null : reason === 'tool_use' || reason === 'pause_turn' ? 'callsTools' : 'endsTurn',
-    diagnosis: DIAGNOSES.get(fieldsOf(fieldsOf(message.diagnostics).cache_miss_reason).type) ?? null,
-  };
-}
-
 /** The options on a response's row that are part of what the cache matches. */
-export function rowSettings(row: Row, effort: string | null): Record<string, string> {
+export function rowSettings(row: Row, { speed }: Reply, effort: string | null): Record<string, string> {
   const settings: Record<string, string> = {};
-  const { speed } = fieldsOf(fieldsOf(row.message).usage);
   if (effort) settings.effort = effort;
   if (speed) settings.speed = speed === 'fast' ? 'fast' : 'standard';
   if (row.promptCacheRequested) settings.caching = row.promptCacheRequested === 'off' ? 'off' : 'on';
