@@ -101,7 +101,7 @@ export function sideBySide(left: readonly Line[], leftWidth: number, gap: number
 /** A panel's heading: its title and a note, on a rule. */
 export function heading(title: string, width: number, ...notes: Line[]): Line {
   const note = notes.length ? firstFitting(width - title.length - 2, ...notes) : [];
-  const text = clip(note.length ? [styled('heading', title), '  ', ...note] : [styled('heading', title)], width);
+  const text = clip(lineWidth(note) ? [styled('heading', title), '  ', ...note] : [styled('heading', title)], width);
   const rest = width - lineWidth(text) - 1;
   return rest > 0 ? [...text, styled('faint', ` ${'─'.repeat(rest)}`)] : text;
 }
