@@ -1,9 +1,9 @@
 import { USUAL_GUARD_DOLLARS } from '../analysis/advice/guard.ts';
 import type { Insights } from '../analysis/insights/insights.ts';
-import { Gathering } from '../catalogue/insights/gather.ts';
 import { heavyOutput } from '../catalogue/insights/heavy-output.ts';
 import { USUAL_DAYS } from '../catalogue/insights/read-insights.ts';
-import { Trials } from '../catalogue/insights/trials.ts';
+import { Simulations } from '../catalogue/insights/simulations.ts';
+import { SpendAccumulator } from '../catalogue/insights/spend-accumulator.ts';
 import { itemEntryOf } from '../catalogue/items/item-entry.ts';
 import { once } from '../collections/memoize.ts';
 import { claudeCode } from '../harnesses/claude-code/index.ts';
@@ -26,9 +26,9 @@ export const demoInsights = once((): Insights => {
   const loaded = new Transcript(memorySource('demo', records), [claudeCode]).readWhole();
   const { entry, flow } = itemEntryOf(loaded, '');
   const tuning = claudeCode.tuning({ environment, preferences, isHereOnly: false, now });
-  const trials = new Trials(claudeCode, tuning, USUAL_GUARD_DOLLARS);
+  const simulations = new Simulations(claudeCode, tuning, USUAL_GUARD_DOLLARS);
   // No call is taken for a repeat, since none is given to compare with.
-  const gathering = new Gathering({ since, earliest: since }, environment.home, []);
+  const accumulator = new SpendAccumulator({ since, earliest: since }, environment.home, []);
   for (let index = 0; index < SESSIONS; index++) {
     const name = {
       harnessId: claudeCode.id,
@@ -37,26 +37,26 @@ export const demoInsights = once((): Insights => {
       project: DEMO_FOLDER,
       title: () => loaded.session.title,
     };
-    const course = gathering.add({
+    const conversation = accumulator.add({
       entry,
       withFlow: () => ({ entry, flow }),
       name,
       rules: { policy, preferences },
       isTunable: true,
     });
-    if (course) trials.add(course);
+    if (conversation) simulations.add(conversation);
   }
-  const { spend, subjects } = gathering;
+  const { spend, itemCosts } = accumulator;
   const actions = [
-    ...trials.recommendations(spend.usd, ''),
-    ...heavyOutput(subjects.floods.values(), spend.usd, () => tuning.instructionFile),
+    ...simulations.recommendations(spend.usd, ''),
+    ...heavyOutput(itemCosts.floods.values(), spend.usd, () => tuning.instructionFile),
   ];
   return {
     since,
     now,
     spend,
     before: null,
-    heaviest: gathering.heaviest(),
+    heaviest: accumulator.heaviest(),
     actions: actions.sort((a, b) => (b.savedUsd ?? 0) - (a.savedUsd ?? 0)),
     notes: [],
     priceKind: 'list',

@@ -15,7 +15,7 @@ export interface PricedCall extends Call {
 }
 
 /** The requests of one conversation within a period, in file order. */
-export interface Course {
+export interface PricedConversation {
   calls: readonly PricedCall[];
   opening: OpeningSizes;
   policy: Policy;

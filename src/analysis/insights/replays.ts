@@ -1,7 +1,7 @@
 import type { Usage } from '../../session/events.ts';
 import { usageCost } from '../cost/bill.ts';
 import { sizeAfterCompacting, summaryCost, WORTH_FREEING } from '../cost/options.ts';
-import type { Course, PricedCall, Saving } from './priced-call.ts';
+import type { PricedCall, PricedConversation, Saving } from './priced-call.ts';
 
 /** The same request with so many tokens fewer, which come out of what it read first. */
 function shrunk(call: PricedCall, tokens: number): Usage {
@@ -26,7 +26,7 @@ function withFigures(
  * pays for its summary, a new cache and files read again. The session's own compactions stay where they were.
  */
 export function replayCompacting(
-  { calls, opening, policy, pricesAt }: Course,
+  { calls, opening, policy, pricesAt }: PricedConversation,
   isDue: (call: PricedCall, tokens: number) => boolean,
 ): Saving {
   const saving = { usd: 0, times: 0 };
@@ -56,7 +56,7 @@ export const TIER_SECONDS = { '5m': 300, '1h': 3600 } as const;
 export type Tier = keyof typeof TIER_SECONDS;
 
 /** What the other tier would have saved on the requests that used this one. `times` counts the pauses that lie between the two. */
-export function replayOtherTier({ calls }: Course, tier: Tier): Saving {
+export function replayOtherTier({ calls }: PricedConversation, tier: Tier): Saving {
   const saving = { usd: 0, times: 0 };
   const otherSeconds = TIER_SECONDS[tier === '5m' ? '1h' : '5m'];
   calls.forEach((call, index) => {

@@ -1,8 +1,8 @@
 import type { Recommendation } from '../../analysis/insights/insights.ts';
 import { formatRough } from '../../text/format.ts';
 import { TRIMMED_TOKENS } from '../items/groups.ts';
-import type { Flood } from './subjects.ts';
-import { isWorthIt } from './trials.ts';
+import type { Flood } from './item-costs.ts';
+import { isWorthIt } from './simulations.ts';
 
 const LEAST = { times: 5, sessions: 3, share: 0.003 };
 const MOST_TARGETS = 3;

@@ -17,10 +17,10 @@ import { type Itemised, lastUsesOf, readItemIndex } from '../items/item-index.ts
 import { type Listing, listSessions } from '../listing.ts';
 import { projectFinder } from '../projects.ts';
 import { readTitle } from '../titles.ts';
-import { Gathering, type Witness } from './gather.ts';
 import { heavyOutput } from './heavy-output.ts';
-import type { Carried } from './subjects.ts';
-import { Trials } from './trials.ts';
+import type { Carried } from './item-costs.ts';
+import { Simulations } from './simulations.ts';
+import { SpendAccumulator, type TranscriptInput } from './spend-accumulator.ts';
 import { joinCarried, unusedRecommendations } from './unused.ts';
 
 const DAY_MS = 86_400_000;
@@ -44,7 +44,7 @@ function flagsFor(days: number, since: number, isHereOnly: boolean): string {
 }
 
 /** In the order in which they are billed, each with the session that it counts with. */
-function witnessesOf(all: readonly Itemised[], invocation: Invocation): Witness[] {
+function inputsOf(all: readonly Itemised[], invocation: Invocation): TranscriptInput[] {
   const { environment } = invocation;
   const [rulesOf, projectOf, rootOf] = [
     rulesReader(invocation),
@@ -101,7 +101,11 @@ export async function readInsights(
         const tuning = harness.tuning({ environment, preferences, isHereOnly, now });
         return [
           harness.id,
-          { harness, tuning, trials: new Trials(harness, tuning, guardOver === false ? Infinity : guardOver) },
+          {
+            harness,
+            tuning,
+            simulations: new Simulations(harness, tuning, guardOver === false ? Infinity : guardOver),
+          },
         ];
       }),
   );
@@ -113,24 +117,24 @@ export async function readInsights(
   const index = await readItemIndex(listing, Math.min(earliest, now - USUAL_DAYS * DAY_MS), environment, options);
   const isHere = hereTest(invocation);
   const sessions = index.sessions.filter(({ entry }) => !isHereOnly || isHere(entry));
-  const witnesses = witnessesOf(
+  const inputs = inputsOf(
     sessions.filter(({ session }) => session.stamp.modifiedAt >= earliest),
     invocation,
   );
-  const gathering = new Gathering(
+  const accumulator = new SpendAccumulator(
     { since, earliest },
     environment.home,
-    witnesses.map(({ entry }) => entry.calls),
+    inputs.map(({ entry }) => entry.calls),
   );
-  for (const witness of witnesses) {
-    const course = gathering.add(witness);
-    if (course && witness.isTunable) tuned.get(witness.name.harnessId)?.trials.add(course);
+  for (const input of inputs) {
+    const conversation = accumulator.add(input);
+    if (conversation && input.isTunable) tuned.get(input.name.harnessId)?.simulations.add(conversation);
   }
 
-  const { spend, before, subjects } = gathering;
-  const actions = [...tuned.values()].flatMap(({ harness, tuning, trials }) => {
+  const { spend, before, itemCosts } = accumulator;
+  const actions = [...tuned.values()].flatMap(({ harness, tuning, simulations }) => {
     const lastUses = lastUsesOf(sessions.filter(({ session }) => session.harness === harness));
-    const projects = subjects.carried.get(harness.id) ?? new Map<string, Map<string, Carried>>();
+    const projects = itemCosts.carried.get(harness.id) ?? new Map<string, Map<string, Carried>>();
     const commandFor = (id: string) => `ctxtop setup ${id}${flags}`;
     const ofAll = unusedRecommendations(
       harness.id,
@@ -152,18 +156,20 @@ export async function readInsights(
         project: cwd,
       }));
     });
-    return [...trials.recommendations(spend.usd, flags), ...ofAll, ...ofProjects];
+    return [...simulations.recommendations(spend.usd, flags), ...ofAll, ...ofProjects];
   });
   actions.push(
-    ...heavyOutput(subjects.floods.values(), spend.usd, (id) => tuned.get(id)?.tuning.instructionFile ?? ''),
+    ...heavyOutput(itemCosts.floods.values(), spend.usd, (id) => tuned.get(id)?.tuning.instructionFile ?? ''),
   );
-  const untried = [...tuned.values()].flatMap(({ tuning, trials }) => (trials.hasSessions && tuning.note) || []);
+  const untried = [...tuned.values()].flatMap(
+    ({ tuning, simulations }) => (simulations.hasSessions && tuning.note) || [],
+  );
   return {
     since,
     now,
     spend,
     before: before.requests ? before : null,
-    heaviest: gathering.heaviest(),
+    heaviest: accumulator.heaviest(),
     actions: actions.sort((a, b) => (b.savedUsd ?? 0) - (a.savedUsd ?? 0)),
     notes: [
       ...untried,
@@ -172,7 +178,7 @@ export async function readInsights(
           `${harness.name} deletes transcripts after ${plural(tuning.keptDays ?? 0, 'day')}, so ${time > since + GRACE_MS ? 'the start of this period may be missing' : 'there is no whole period before to compare with'}.`,
       ),
     ],
-    priceKind: priceKindOf(gathering.pricedModels, preferences),
+    priceKind: priceKindOf(accumulator.pricedModels, preferences),
     unreadable: index.unreadable,
   };
 }

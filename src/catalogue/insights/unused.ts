@@ -4,7 +4,7 @@ import { mergeSettings, type Switch, type Tuning, type UnusedId } from '../../co
 import { sumTokens } from '../../session/ledger/entries.ts';
 import { formatRough, listSome, plural } from '../../text/format.ts';
 import type { Fields } from '../../text/json-values.ts';
-import type { Carried } from './subjects.ts';
+import type { Carried } from './item-costs.ts';
 
 const CARRIED = { sessions: 10, ms: 7 * 86_400_000 };
 /** It is worth a line from so many tokens on every request, or from fewer if they make this share of the period's cost. */

@@ -42,7 +42,7 @@ function entryIn<Value>(values: Map<string, Value>, key: string, make: () => Val
 }
 
 /** What files, commands, tools and config entries have cost, across sessions. */
-export class Subjects {
+export class ItemCosts {
   /** By label. */
   readonly heavy = Object.fromEntries(HEAVY_KINDS.map((kind) => [kind, new Map()])) as Record<
     HeavyKind,

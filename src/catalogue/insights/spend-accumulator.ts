@@ -2,7 +2,7 @@ import { usageCost } from '../../analysis/cost/bill.ts';
 import { pricesFor } from '../../analysis/cost/prices-in-force.ts';
 import type { Rules } from '../../analysis/gauge.ts';
 import { HEAVY_KINDS, type Heavy, type PeriodSpend, type SessionName } from '../../analysis/insights/insights.ts';
-import type { Course, PricedCall } from '../../analysis/insights/priced-call.ts';
+import type { PricedCall, PricedConversation } from '../../analysis/insights/priced-call.ts';
 import { addTo } from '../../collections/sums.ts';
 import type { Prices } from '../../models/model.ts';
 import { resolveModel } from '../../models/resolve.ts';
@@ -11,8 +11,8 @@ import type { Call } from '../../session/events.ts';
 import { type Calls, firstSightTest, forEachCall, type StoredCall } from '../index/calls.ts';
 import { MARK } from '../items/item-entry.ts';
 import type { Itemised } from '../items/item-index.ts';
+import { ItemCosts } from './item-costs.ts';
 import { newSpend, PromptCosts } from './spend.ts';
-import { Subjects } from './subjects.ts';
 
 const HEAVIEST_OF_A_KIND = 10;
 
@@ -23,7 +23,7 @@ export interface Period {
 }
 
 /** A transcript with what applies to it. */
-export interface Witness extends Pick<Itemised, 'entry' | 'withFlow'> {
+export interface TranscriptInput extends Pick<Itemised, 'entry' | 'withFlow'> {
   name: SessionName;
   rules: Rules;
   /** It ran with the settings that could be changed, and not with another account's. */
@@ -31,21 +31,21 @@ export interface Witness extends Pick<Itemised, 'entry' | 'withFlow'> {
 }
 
 /** Goes through transcripts one at a time, so that only sums are kept. */
-export class Gathering {
+export class SpendAccumulator {
   readonly spend = newSpend();
   readonly before = newSpend();
   readonly pricedModels = new Set<string>();
-  readonly subjects: Subjects;
+  readonly itemCosts: ItemCosts;
   readonly #period: Period;
   readonly #isFirstSight: (call: Call) => boolean;
   readonly #counted = new Map([this.spend, this.before].map((spend) => [spend, new Set<SessionName>()]));
 
   constructor(period: Period, home: string, all: readonly Calls[]) {
-    [this.#period, this.subjects, this.#isFirstSight] = [period, new Subjects(home), firstSightTest(all)];
+    [this.#period, this.itemCosts, this.#isFirstSight] = [period, new ItemCosts(home), firstSightTest(all)];
   }
 
   /** Returns its own conversation within the period. */
-  add({ withFlow, name, rules, isTunable }: Witness): Course | null {
+  add({ withFlow, name, rules, isTunable }: TranscriptInput): PricedConversation | null {
     const { entry, flow } = withFlow() ?? {};
     if (!entry || !flow) return null;
     const { since, earliest } = this.#period;
@@ -74,7 +74,7 @@ export class Gathering {
       const byCategory = { ...NO_TOKENS };
       for (const [index, [category]] of flow.groups.entries()) byCategory[category] += byGroup[index]?.usd ?? 0;
       for (const category of CATEGORIES) addTo(spend.byId, category, byCategory[category]);
-      if (spend === this.spend) this.subjects.add(flow.groups, byGroup, name, isTunable);
+      if (spend === this.spend) this.itemCosts.add(flow.groups, byGroup, name, isTunable);
     }
     const pricesAt = (call: PricedCall, contextTokens: number) =>
       pricesFor({ model: call.model, sentAt: call.sentAt, tariff: call.tariff, contextTokens }, rules) ?? call.prices;
@@ -83,7 +83,7 @@ export class Gathering {
 
   heaviest(): Heavy[] {
     return HEAVY_KINDS.flatMap((kind) =>
-      [...this.subjects.heavy[kind].values()]
+      [...this.itemCosts.heavy[kind].values()]
         .filter(({ usd }) => usd > 0)
         .sort((a, b) => b.usd - a.usd)
         .slice(0, HEAVIEST_OF_A_KIND),

@@ -1,5 +1,5 @@
 import type { Recommendation } from '../../analysis/insights/insights.ts';
-import type { Course, PricedCall, Saving } from '../../analysis/insights/priced-call.ts';
+import type { PricedCall, PricedConversation, Saving } from '../../analysis/insights/priced-call.ts';
 import { replayCompacting, replayOtherTier, TIER_SECONDS } from '../../analysis/insights/replays.ts';
 import type { Tuning } from '../../config/tuning.ts';
 import type { Harness } from '../../harnesses/harness.ts';
@@ -12,11 +12,11 @@ const LEAST = { usd: 1, share: 0.02, sessions: 3 };
 const TRIED_SHARES = [1, 0.75, 1.25, 1.5];
 const CLEARLY_MORE = 1.2;
 /** The tier in use is that of the latest sessions. */
-const RECENT_COURSES = 5;
+const RECENT_SESSIONS = 5;
 
 type Found = Omit<Recommendation, 'harnessId' | 'targets' | 'savedTokens'> | null;
 
-class Trial {
+class TotalSaving {
   usd = 0;
   times = 0;
   sessions = 0;
@@ -34,13 +34,13 @@ export const isWorthIt = (usd: number, periodUsd: number): boolean =>
 const SAME_WORK = 'the work goes on unchanged. Each compaction pays for a summary, a new cache and files read again.';
 
 /** Replays one harness's conversations under other settings, one at a time. */
-export class Trials {
+export class Simulations {
   readonly #harness: Pick<Harness, 'id' | 'name'>;
   readonly #tuning: Tuning;
   readonly #guardOver: number;
-  readonly #compacting: Map<number, Trial>;
-  readonly #guard = new Trial();
-  readonly #tiers = { '5m': new Trial(), '1h': new Trial() };
+  readonly #compacting: Map<number, TotalSaving>;
+  readonly #guard = new TotalSaving();
+  readonly #tiers = { '5m': new TotalSaving(), '1h': new TotalSaving() };
   readonly #lastTiers: { sentAt: number; ttlSeconds: number | null }[] = [];
   readonly #counts = { sessions: 0, requests: 0, dumbRequests: 0 };
   readonly #sessionsOn = { '5m': 0, '1h': 0 };
@@ -52,15 +52,15 @@ export class Trials {
     // One who compacts by then already has made this change.
     const isOpen = dumbFrom > 0 && (compactAt ?? Infinity) > dumbFrom;
     const wanted = sizes.filter((size) => isOpen && size >= smallest && size < (compactAt ?? Infinity));
-    this.#compacting = new Map(wanted.map((size) => [size, new Trial()]));
+    this.#compacting = new Map(wanted.map((size) => [size, new TotalSaving()]));
   }
 
   get hasSessions(): boolean {
     return this.#counts.sessions > 0;
   }
 
-  add(course: Course): void {
-    const { calls } = course;
+  add(conversation: PricedConversation): void {
+    const { calls } = conversation;
     const [counts, last] = [this.#counts, calls.at(-1)];
     if (!last) return;
     counts.sessions++;
@@ -68,21 +68,23 @@ export class Trials {
     for (const { contextTokens } of calls)
       counts.dumbRequests += Number(contextTokens >= (this.#tuning.compaction?.dumbFrom ?? 0));
     const onlyModel = this.#tuning.compaction?.onlyModel;
-    for (const [size, trial] of this.#compacting)
-      trial.add(replayCompacting(course, ({ model }, tokens) => tokens >= size && (!onlyModel || model === onlyModel)));
+    for (const [size, saving] of this.#compacting)
+      saving.add(
+        replayCompacting(conversation, ({ model }, tokens) => tokens >= size && (!onlyModel || model === onlyModel)),
+      );
     const isCaught = ({ hadExpired, opensTurn, prices, ttlSeconds }: PricedCall, tokens: number) =>
       hadExpired && opensTurn && dollars(tokens, writePrice(prices, ttlSeconds)) > this.#guardOver;
-    if (this.#tuning.guardCommand) this.#guard.add(replayCompacting(course, isCaught));
+    if (this.#tuning.guardCommand) this.#guard.add(replayCompacting(conversation, isCaught));
     if (!this.#tuning.tier) return;
     this.#lastTiers.push({ sentAt: last.sentAt, ttlSeconds: last.ttlSeconds });
     for (const tier of ['5m', '1h'] as const) {
-      this.#tiers[tier].add(replayOtherTier(course, tier));
+      this.#tiers[tier].add(replayOtherTier(conversation, tier));
       this.#sessionsOn[tier] += Number(last.ttlSeconds === TIER_SECONDS[tier]);
     }
   }
 
   recommendations(periodUsd: number, flags: string): Recommendation[] {
-    const pays = ({ usd, sessions }: Trial) => isWorthIt(usd, periodUsd) && sessions >= LEAST.sessions;
+    const pays = ({ usd, sessions }: TotalSaving) => isWorthIt(usd, periodUsd) && sessions >= LEAST.sessions;
     const common = { harnessId: this.#harness.id, targets: [], savedTokens: null };
     return [this.#autoCompact(pays), this.#cacheTier(periodUsd, flags), this.#coldResumes(pays)].flatMap((found) =>
       found ? { ...common, ...found } : [],
@@ -94,8 +96,8 @@ export class Trials {
     return file && settings ? { file, settings } : null;
   }
 
-  #autoCompact(pays: (trial: Trial) => boolean): Found {
-    const paying = [...this.#compacting].filter(([, trial]) => pays(trial));
+  #autoCompact(pays: (saving: TotalSaving) => boolean): Found {
+    const paying = [...this.#compacting].filter(([, saving]) => pays(saving));
     const [best] = paying.toSorted(([, a], [, b]) => b.usd - a.usd);
     const { dumbFrom = 0 } = this.#tuning.compaction ?? {};
     // Each compaction loses detail, so a smaller size is only mentioned.
@@ -123,13 +125,13 @@ export class Trials {
   }
 
   #cacheTier(periodUsd: number, flags: string): Found {
-    const recent = this.#lastTiers.sort((a, b) => b.sentAt - a.sentAt).slice(0, RECENT_COURSES);
+    const recent = this.#lastTiers.sort((a, b) => b.sentAt - a.sentAt).slice(0, RECENT_SESSIONS);
     const tier = (['5m', '1h'] as const).find((own) =>
       recent.every(({ ttlSeconds }) => ttlSeconds === TIER_SECONDS[own]),
     );
     const other = tier === '5m' ? '1h' : '5m';
     const setting = this.#tuning.tier;
-    if (!tier || !setting || setting.chosen === other || this.#sessionsOn[tier] < RECENT_COURSES) return null;
+    if (!tier || !setting || setting.chosen === other || this.#sessionsOn[tier] < RECENT_SESSIONS) return null;
     const { usd, times } = this.#tiers[tier];
     if (!isWorthIt(usd, periodUsd)) return null;
     const pauses = `${plural(times, 'pause')} of between five minutes and an hour`;
@@ -153,7 +155,7 @@ export class Trials {
     };
   }
 
-  #coldResumes(pays: (trial: Trial) => boolean): Found {
+  #coldResumes(pays: (saving: TotalSaving) => boolean): Found {
     const { usd, times, sessions } = this.#guard;
     const how = this.#tuning.guardCommand;
     if (!how || !pays(this.#guard)) return null;
