@@ -96,10 +96,14 @@ describe.skipIf(process.platform === 'win32')('under a shell', () => {
 
   test('Ctrl-Z gives the terminal back, and fg draws again at its new size', async () => {
     const { terminal, demo } = shell();
+    let title = '';
+    terminal.emulator.onTitleChange((next) => (title = next));
     terminal.type(`${demo}\r`);
     await terminal.shows('DEMO');
+    await expect.poll(() => title).toMatch(/demo$/);
     terminal.type('\u001a');
     await terminal.shows(/Stopped[\s\S]*ready>/);
+    expect(title).toBe('');
     expect([terminal.emulator.buffer.active.type, terminal.emulator.modes.mouseTrackingMode]).toEqual([
       'normal',
       'none',
@@ -111,6 +115,7 @@ describe.skipIf(process.platform === 'win32')('under a shell', () => {
     terminal.type('fg\r');
     await terminal.shows(() => terminal.lines[0].includes('DEMO') && terminal.lines[29].indexOf('q quit') > 100);
     expect(terminal.emulator.modes.mouseTrackingMode).toBe('vt200');
+    await expect.poll(() => title).toMatch(/demo$/);
     terminal.type('4');
     await terminal.shows('Compact now');
   });

@@ -15,7 +15,7 @@ import { mount } from './app.tsx';
 import { keyNames, paste, press } from './keymap.ts';
 import { Mouse } from './mouse.ts';
 import { lastHelpScroll, layoutOf, screenLines } from './screen.ts';
-import { type Signals, startSignals } from './signals.ts';
+import { createSignaller, type Signals } from './signals.ts';
 import { holdTerminal } from './terminal.ts';
 import type { Commands, View } from './view.ts';
 import { viewOf } from './views/index.ts';
@@ -63,7 +63,8 @@ export async function runLiveView(invocation: Invocation, look: Look, signals: S
     goBack: () => void navigator.goBack(),
     copy: (text) => void copy(text, store, invocation),
   };
-  const stopSignals = startSignals(store, signals, invocation.environment);
+  const signaller = createSignaller(store, signals, invocation.environment);
+  signaller.start();
   const stopViewFeeds = runViewFeeds(store, invocation);
   const stopPlayer = runPlayer(store);
   const stopBaselines = keepBaselines(store, invocation);
@@ -90,10 +91,13 @@ export async function runLiveView(invocation: Invocation, look: Look, signals: S
         terminal,
       ),
     onPaste: (text) => update(store, paste(store.getState(), text) ?? {}),
-    onSuspend: held.suspend,
+    async onSuspend(whileAway) {
+      signaller.stop();
+      await held.suspend(whileAway).finally(signaller.start);
+    },
     onUnmount() {
       held.release();
-      stopSignals();
+      signaller.stop();
     },
   });
   const crash = new Promise((_resolve, reject) => process.once('uncaughtException', reject));

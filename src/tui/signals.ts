@@ -39,8 +39,14 @@ function titleOf(state: State): string {
   return waiting ? `${waiting} ${waiting === 1 ? 'needs' : 'need'} you · ${rest}` : rest;
 }
 
-/** Reaches a user who is looking at another pane: by title, bell and notification. Returns the way to stop. */
-export function startSignals(store: Store, signals: Signals, environment: Environment): () => void {
+export interface Signaller {
+  start(): void;
+  /** Gives the terminal its own title back. What happens until the next start is signalled then. */
+  stop(): void;
+}
+
+/** Reaches a user who is looking at another pane: by title, bell and notification. */
+export function createSignaller(store: Store, signals: Signals, environment: Environment): Signaller {
   const [alerts, claim] = [new Alerts(Date.now()), claimsIn(join(cacheFolder(environment), 'alerts'))];
   let title = '';
   const signal = (state: State) => {
@@ -54,11 +60,16 @@ export function startSignals(store: Store, signals: Signals, environment: Enviro
     ].filter(Boolean);
     if (codes.length) process.stdout.write(codes.join(''));
   };
-  signal(store.getState());
-  const unsubscribe = store.subscribe(signal);
-  return () => {
-    unsubscribe();
-    if (title) process.stdout.write(titleCode('') + RESTORE_TITLE);
-    title = '';
+  let unsubscribe: (() => void) | undefined;
+  return {
+    start() {
+      signal(store.getState());
+      unsubscribe = store.subscribe(signal);
+    },
+    stop() {
+      unsubscribe?.();
+      if (title) process.stdout.write(titleCode('') + RESTORE_TITLE);
+      title = '';
+    },
   };
 }
