@@ -1,16 +1,8 @@
 import type { ConfigAudit } from '../../config/audit.ts';
 import { resolveModel } from '../../models/resolve.ts';
 import type { Environment } from '../../platform/environment.ts';
-import {
-  type ConfigRow,
-  configColumns,
-  configGroups,
-  drawBudgets,
-  drawConfigTotal,
-  drawFinding,
-  drawFolders,
-  findingsNote,
-} from '../../render/panels/config.ts';
+import { drawBudgets, drawConfigTotal, drawFinding, drawFolders, findingsNote } from '../../render/panels/config.ts';
+import { type ConfigRow, configColumns, configGroups } from '../../render/panels/config-table.ts';
 import { drawHeader } from '../../render/panels/header.ts';
 import { clip, heading, type Line, prose } from '../../render/primitives/line.ts';
 import { drawTable } from '../../render/primitives/table.ts';

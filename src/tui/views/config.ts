@@ -7,16 +7,8 @@ import { viewedContext } from '../../live/selectors.ts';
 import type { ShownConfig, State } from '../../live/store.ts';
 import type { Invocation } from '../../reading/invocation.ts';
 import { marked, severityMark } from '../../render/panels/advice.ts';
-import {
-  type ConfigRow,
-  configColumns,
-  configGroups,
-  drawBudgets,
-  drawConfigTotal,
-  drawFinding,
-  drawFolders,
-  findingsNote,
-} from '../../render/panels/config.ts';
+import { drawBudgets, drawConfigTotal, drawFinding, drawFolders, findingsNote } from '../../render/panels/config.ts';
+import { type ConfigRow, configColumns, configGroups } from '../../render/panels/config-table.ts';
 import { heading, type Line, muted, prose, rowTarget, type Size, styled } from '../../render/primitives/line.ts';
 import { fixedPanel, stackPanels } from '../../render/primitives/stack.ts';
 import { drawTable } from '../../render/primitives/table.ts';
