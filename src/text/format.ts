@@ -69,3 +69,11 @@ export const listSome = (names: readonly string[], most: number): string =>
 
 /** A name as it stands inside a sentence. An abbreviation keeps its capitals. */
 export const inSentence = (name: string): string => name.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** In its largest unit only, such as 3h. */
+export const formatRoughDuration = (milliseconds: number): string => formatMinutes(milliseconds).replace(/ .*/, '');
+
+/** As JSON gives a time. */
+export const isoTime = (time: number | null): string | null => (time === null ? null : new Date(time).toISOString());

@@ -1,5 +1,6 @@
 import type { ConfigAudit } from '../../config/audit.ts';
 import { alwaysLoadedTokens } from '../../config/config.ts';
+import { isoTime } from '../../text/format.ts';
 
 /** The documented shape of `config --json`. */
 export function configJson({
@@ -29,7 +30,7 @@ export function configJson({
       note: entry.note,
       recorded: entry.isRecorded,
       uses: entry.uses,
-      lastUsedAt: entry.lastUsedAt && new Date(entry.lastUsedAt).toISOString(),
+      lastUsedAt: entry.lastUsedAt && isoTime(entry.lastUsedAt),
     })),
     folders,
     findings,

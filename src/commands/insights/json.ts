@@ -1,5 +1,6 @@
 import type { Insights, PeriodSpend } from '../../analysis/insights/insights.ts';
 import { largestFirst } from '../../collections/sums.ts';
+import { isoTime } from '../../text/format.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
 const spendJson = ({ usd, sessions, requests, unpricedRequests, byId, byModel, subagentUsd }: PeriodSpend) => ({
@@ -15,7 +16,7 @@ const spendJson = ({ usd, sessions, requests, unpricedRequests, byId, byModel, s
 /** The documented shape of `insights --json`. */
 export const insightsJson = ({ since, spend, before, heaviest, actions, notes, unreadable }: Insights) => ({
   schemaVersion: 1,
-  since: new Date(since).toISOString(),
+  since: isoTime(since),
   ...spendJson(spend),
   before: before && spendJson(before),
   heaviest: heaviest

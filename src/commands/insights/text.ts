@@ -18,7 +18,7 @@ import {
 } from '../../render/panels/insights.ts';
 import { blankLines, clip, heading, type Line, muted, prose, sideBySide } from '../../render/primitives/line.ts';
 import { type Column, drawTable } from '../../render/primitives/table.ts';
-import { plural } from '../../text/format.ts';
+import { capitalised, plural } from '../../text/format.ts';
 
 const HEAVIEST_LISTED = 5;
 const TWO_COLUMNS_FROM_WIDTH = 100;
@@ -74,7 +74,7 @@ export function insightsPage(insights: Insights, project: string, width: number)
   return {
     kind: 'insights',
     project,
-    title: periodName(insights).replace(/^./, (first) => first.toUpperCase()),
+    title: capitalised(periodName(insights)),
     harness: '',
     model: '',
     summary: insightsSummary(insights),

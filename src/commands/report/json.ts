@@ -7,11 +7,10 @@ import { bestCompaction } from '../../analysis/cost/hindsight.ts';
 import type { PricedOption } from '../../analysis/cost/options.ts';
 import { deadWeightOf } from '../../analysis/dead-weight.ts';
 import { compactionsOf } from '../../analysis/timeline.ts';
+import { isoTime } from '../../text/format.ts';
 import { limitsJson } from '../shared/limits-json.ts';
 import { roundUsd } from '../shared/rounding.ts';
 import { placeIn, type Report } from './report.ts';
-
-const isoTime = (time: number) => new Date(time).toISOString();
 
 const missJson = ({ cause, detail, lostTokens, extraUsd, brokeAt, suspects }: LocatedMiss) => ({
   cause,
@@ -79,7 +78,7 @@ export function reportJson(report: Report) {
     cache: {
       state: cache.state,
       ttlSeconds: cache.ttlSeconds,
-      expiresAt: cache.expiresAt === null ? null : isoTime(cache.expiresAt),
+      expiresAt: isoTime(cache.expiresAt),
       renewedUntil: cache.renewedUntil ? isoTime(cache.renewedUntil) : null,
       hitRatio: cache.hitRatio,
       missRisk: cache.missRisk,

@@ -2,6 +2,7 @@ import { isRunningState } from '../../analysis/activity.ts';
 import { knownCost } from '../../analysis/cost/bill.ts';
 import type { FoundRows } from '../../catalogue/find-rows.ts';
 import type { SessionRow } from '../../catalogue/session-rows.ts';
+import { isoTime } from '../../text/format.ts';
 import { roundUsd } from '../shared/rounding.ts';
 
 function sessionJson(row: SessionRow, now: number) {
@@ -15,7 +16,7 @@ function sessionJson(row: SessionRow, now: number) {
     project,
     branch,
     title: title(),
-    lastActive: new Date(lastActive).toISOString(),
+    lastActive: isoTime(lastActive),
     tokens: figures?.tokens ?? 0,
     window: figures?.window ?? 0,
     model: figures?.model ?? null,

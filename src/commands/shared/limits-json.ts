@@ -1,6 +1,5 @@
 import type { Limit } from '../../analysis/plan-limits.ts';
-
-const isoTime = (time: number | null) => (time === null ? null : new Date(time).toISOString());
+import { isoTime } from '../../text/format.ts';
 
 export const limitsJson = (limits: readonly Limit[]) =>
   limits.map(({ windowMinutes, usedPercent, resetsAt, seenAt, reachedAt }) => ({

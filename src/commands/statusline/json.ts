@@ -1,5 +1,6 @@
 import { type Situation, verdictsOn } from '../../analysis/advice/rules.ts';
 import type { Limit } from '../../analysis/plan-limits.ts';
+import { isoTime } from '../../text/format.ts';
 import { limitsJson } from '../shared/limits-json.ts';
 
 /** The documented shape of `statusline --json`. */
@@ -12,7 +13,7 @@ export function statusJson(situation: Situation, limits: readonly Limit[]) {
     measured: context.isMeasured,
     window: context.window,
     zone: context.zone,
-    cache: { state: cache.state, expiresAt: cache.expiresAt === null ? null : new Date(cache.expiresAt).toISOString() },
+    cache: { state: cache.state, expiresAt: isoTime(cache.expiresAt) },
     limits: limitsJson(limits),
     advice: verdictsOn(situation).map(({ id }) => id),
   };

@@ -1,3 +1,4 @@
+import { capitalised } from '../../text/format.ts';
 import { paintAll } from '../primitives/paint.ts';
 import { type Page, sectionsOf } from './page.ts';
 
@@ -21,7 +22,7 @@ export function toMarkdown({ kind, project, title, summary, lines, notes }: Page
   const name = [project, title].filter(Boolean).join(' · ');
   const sections = sectionsOf(lines).flatMap((section) => [
     section.title && `## ${escaped(section.title)}`,
-    section.note && escaped(section.note.replace(/^./, (first) => first.toUpperCase())),
+    section.note && escaped(capitalised(section.note)),
     section.lines.length > 0 && codeBlock(paintAll(section.lines, { colorDepth: 1, isAscii })),
   ]);
   return `${[`# ctxtop ${kind}${name && `: ${inlineCode(name)}`}`, escaped(summary), ...sections, escaped(notes)].filter(Boolean).join('\n\n')}\n`;

@@ -1,5 +1,5 @@
 import type { Activity } from '../../analysis/activity.ts';
-import { formatMinutes } from '../../text/format.ts';
+import { formatRoughDuration } from '../../text/format.ts';
 import { type Line, muted, type Span, styled } from '../primitives/line.ts';
 import type { Role } from '../primitives/theme.ts';
 
@@ -20,7 +20,7 @@ export function activityMark(activity: Activity | null): Span {
 /** The state and, where the client says, how long it has lasted. */
 export function drawActivity({ state, since }: Activity, now: number): Line {
   const [role, mark, name] = STYLES_BY_STATE[state];
-  const time = since === null ? '' : ` ${formatMinutes(now - since).replace(/ .*/, '')}`;
+  const time = since === null ? '' : ` ${formatRoughDuration(now - since)}`;
   return state === 'waiting'
     ? [styled(role, ` ${name}${time} `)]
     : [styled(role, `${mark} ${name}`.trim()), muted(time)];

@@ -1,4 +1,5 @@
 import type { Advice } from '../../analysis/advice/rules.ts';
+import { capitalised } from '../../text/format.ts';
 import { type Line, muted, type Span, styled, wrap } from '../primitives/line.ts';
 import type { Role } from '../primitives/theme.ts';
 
@@ -18,12 +19,7 @@ export function marked(mark: Span, text: string, width: number, mostLines = Infi
 
 export function drawMessage({ severity, message, brief }: Advice, width: number, mostLines = Infinity): Line[] {
   const isRoomy = message.length <= (width - 6) * mostLines * 1.5;
-  return marked(
-    severityMark(severity),
-    isRoomy ? message : brief.charAt(0).toUpperCase() + brief.slice(1),
-    width,
-    mostLines,
-  );
+  return marked(severityMark(severity), isRoomy ? message : capitalised(brief), width, mostLines);
 }
 
 /** On lines of its own, so that it can be selected with the mouse. */

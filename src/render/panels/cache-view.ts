@@ -6,7 +6,7 @@ import { reasoningResendsOf } from '../../analysis/cache/reasoning-resends.ts';
 import type { ContextOverview } from '../../analysis/context.ts';
 import type { Overview } from '../../analysis/overview.ts';
 import type { Request } from '../../session/request.ts';
-import { formatDuration, formatSize, formatTokens, plural } from '../../text/format.ts';
+import { capitalised, formatDuration, formatSize, formatTokens, plural } from '../../text/format.ts';
 import { twoColumns } from '../primitives/layout.ts';
 import { heading, type Line, muted, prose, type Size, spaces, styled, wrap } from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
@@ -104,7 +104,7 @@ function drawStrip(
 function drawMissNotes(miss: LocatedMiss, context: ContextOverview, width: number, mostLines: number): Line[] {
   const isDetailCut = width < 64 + miss.detail.length;
   const sentences = [
-    isDetailCut && `${miss.detail.charAt(0).toUpperCase()}${miss.detail.slice(1)}.`,
+    isDetailCut && `${capitalised(miss.detail)}.`,
     describeBreak(miss),
     !isPlain(miss.cause) && missPatternOf(context),
     remedyOf(miss),

@@ -8,7 +8,7 @@ import { resolveModel } from '../../models/resolve.ts';
 import { formatDollars, formatLimit, formatSize } from '../../text/format.ts';
 import { projectName } from '../../text/plain-text.ts';
 import { clamp } from '../primitives/layout.ts';
-import { joinFitting, type Line, muted, rowTarget, type Size, spread, strong, styled } from '../primitives/line.ts';
+import { joinFitting, type Line, muted, rowGutter, type Size, spread, strong, styled } from '../primitives/line.ts';
 import { type Column, firstShown, lineDrawer } from '../primitives/table.ts';
 import { ZONE_ROLES } from '../primitives/theme.ts';
 import { activityMark, drawActivity } from './activity.ts';
@@ -177,12 +177,11 @@ export function drawCards(
     if (isSpaced && lines.length) lines.push([]);
     if (card.isSelected) selectedAt = lines.length;
     const count = card.isSelected ? kept + (spare < 0 ? layout.height : spare) : kept;
-    const gutter = card.isSelected ? styled('accent', '▌') : ' ';
     lines.push(
       ...layout
         .linesOf(card)
         .slice(0, count)
-        .map((line) => [rowTarget(index - selected, width), gutter, ...line]),
+        .map((line) => [...rowGutter(index - selected, width), ...line]),
     );
   }
   const first = firstShown(selectedAt + 1, lines.length, room);

@@ -2,7 +2,7 @@ import type { ConfigAudit } from '../../config/audit.ts';
 import type { ConfigKind } from '../../config/config.ts';
 import type { JoinedEntry } from '../../config/join.ts';
 import type { Category } from '../../session/categories.ts';
-import { formatMinutes, formatShare, formatSize } from '../../text/format.ts';
+import { formatRoughDuration, formatShare, formatSize } from '../../text/format.ts';
 import { type Line, muted, strong, styled } from '../primitives/line.ts';
 import type { Column } from '../primitives/table.ts';
 import { treeMark } from '../primitives/tree.ts';
@@ -106,7 +106,7 @@ export function configColumns(
     cell: ({ entry }) =>
       entry?.lastUsedAt === undefined
         ? []
-        : [entry.lastUsedAt ? `${formatMinutes(now - entry.lastUsedAt).replace(/ .*/, '')} ago` : muted('none')],
+        : [entry.lastUsedAt ? `${formatRoughDuration(now - entry.lastUsedAt)} ago` : muted('none')],
   };
   const used: Column<ConfigRow> = {
     title: 'Used',

@@ -8,11 +8,10 @@ import {
   type Line,
   muted,
   prose,
-  rowTarget,
+  rowGutter,
   type Size,
   spread,
   strong,
-  styled,
 } from '../primitives/line.ts';
 import { fixedPanel, stackPanels } from '../primitives/stack.ts';
 import { type Column, drawTable } from '../primitives/table.ts';
@@ -21,11 +20,11 @@ import {
   drawActionTitle,
   drawSpend,
   HEAVY_COLUMNS,
+  inPeriod,
   insightsSummary,
   modelRows,
   NOTHING_TO_CHANGE,
   OVERLAP_NOTE,
-  periodName,
   spendRows,
 } from './insights.ts';
 import { shortenPath } from './largest.ts';
@@ -44,7 +43,7 @@ export interface InsightsOptions {
 function drawTotal(insights: Insights, width: number): Line {
   const { spend, before } = insights;
   return joinFitting(width, [
-    [strong(formatDollars(spend.usd)), muted(` ${periodName(insights).replace(/^the/, 'in the')}`)],
+    [strong(formatDollars(spend.usd)), muted(` ${inPeriod(insights)}`)],
     before && [formatDollars(before.usd), muted(' in the period before')],
     [muted(`${plural(spend.sessions, 'session')}, ${plural(spend.requests, 'request')}`)],
     spend.subagentUsd > 0 && [formatDollars(spend.subagentUsd), muted(' in subagents')],
@@ -59,9 +58,7 @@ function drawActions({ spend }: Insights, { actions, selected }: InsightsOptions
       const title = drawActionTitle(action, spend.usd, width - 1);
       const detail =
         isWhole || index === selected ? drawActionDetail(action, width - 1, height - 1 - title.length) : [];
-      return [...title, ...detail].map(
-        (line): Line => [rowTarget(index - selected, width), index === selected ? styled('accent', '▌') : ' ', ...line],
-      );
+      return [...title, ...detail].map((line): Line => [...rowGutter(index - selected, width), ...line]);
     });
   const blocks = linesOf(linesOf(true).flat().length < height);
   const [before, own] = [blocks.slice(0, selected).flat().length, blocks[selected]?.length ?? 0];

@@ -130,6 +130,8 @@ export function periodName({ since, now }: Pick<Insights, 'since' | 'now'>): str
     : `since ${formatMoment(since)}${days > 300 ? `, ${new Date(since).getFullYear()}` : ''}`;
 }
 
+export const inPeriod = (insights: Insights): string => periodName(insights).replace(/^the/, 'in the');
+
 /** What happened and what would have helped. It has no text from a transcript. */
 export function insightsSummary(insights: Insights): string {
   const {
@@ -137,7 +139,7 @@ export function insightsSummary(insights: Insights): string {
     before,
     actions: [best],
   } = insights;
-  const period = periodName(insights).replace(/^the/, 'in the');
+  const period = inPeriod(insights);
   if (!spend.requests && !spend.usd) return `There were no requests ${period}.`;
   const change = before?.usd ? spend.usd / before.usd - 1 : null;
   const compared =

@@ -126,3 +126,9 @@ export const restyle = (role: Role, line: Line): Line => [styled(role, lineText(
 
 export const prose = (text: string, width: number, mostLines?: number): Line[] =>
   wrap(text, width, mostLines).map((line) => [muted(line)]);
+
+/** What opens each line of a selectable row: its target, and a bar if it is the selected one. */
+export const rowGutter = (steps: number, width: number): Line => [
+  rowTarget(steps, width),
+  steps ? ' ' : styled('accent', '▌'),
+];

@@ -5,7 +5,7 @@ import {
   muted,
   padEnd,
   restyle,
-  rowTarget,
+  rowGutter,
   type Size,
   type Span,
   spaces,
@@ -86,10 +86,7 @@ export function drawTable<Row>(
     const line = drawRow((column, columnWidth) => column.cell(row, columnWidth));
     if (selected === undefined) return line;
     const steps = first + index - selected;
-    return [
-      rowTarget(steps, width),
-      ...(steps ? [gutter, ...line] : [styled('accent', '▌'), ...restyle('selected', line)]),
-    ];
+    return [...rowGutter(steps, width), ...(steps ? line : restyle('selected', line))];
   });
   return [...header, ...body];
 }

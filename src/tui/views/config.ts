@@ -9,7 +9,7 @@ import type { Invocation } from '../../reading/invocation.ts';
 import { marked, severityMark } from '../../render/panels/advice.ts';
 import { drawBudgets, drawConfigTotal, drawFinding, drawFolders, findingsNote } from '../../render/panels/config.ts';
 import { type ConfigRow, configColumns, configGroups } from '../../render/panels/config-table.ts';
-import { heading, type Line, muted, prose, rowTarget, type Size, styled } from '../../render/primitives/line.ts';
+import { heading, type Line, muted, prose, rowGutter, type Size } from '../../render/primitives/line.ts';
 import { fixedPanel, stackPanels } from '../../render/primitives/stack.ts';
 import { drawTable } from '../../render/primitives/table.ts';
 import { homeRelative, nearPath } from '../../text/plain-text.ts';
@@ -64,10 +64,7 @@ function drawFindings(
   where: (path: string) => string,
   { width, height }: Size,
 ): Line[] {
-  const gutter = (index: number) => [
-    rowTarget(index - selected, width),
-    index === selected ? styled('accent', '▌') : ' ',
-  ];
+  const gutter = (index: number) => rowGutter(index - selected, width);
   const brief = findings.map(
     ({ severity, message }, index): Line => [...gutter(index), severityMark(severity), message],
   );
