@@ -3,6 +3,7 @@ import { usageCost } from '../analysis/cost/bill.ts';
 import { type PriceKind, priceKindOf, pricesFor } from '../analysis/cost/prices-in-force.ts';
 import type { Rules } from '../analysis/gauge.ts';
 import { zonesFor } from '../analysis/zones.ts';
+import { entryIn } from '../collections/entry-in.ts';
 import type { SessionRef } from '../harnesses/harness.ts';
 import type { Invocation } from '../reading/invocation.ts';
 import type { Call } from '../session/events.ts';
@@ -51,10 +52,7 @@ export interface History {
   sessions: SessionTally[];
 }
 
-function tallyIn<Key>(tallies: Map<Key, Tally>, key: Key): Tally {
-  if (!tallies.has(key)) tallies.set(key, new Tally());
-  return tallies.get(key) as Tally;
-}
+const tallyIn = <Key>(tallies: Map<Key, Tally>, key: Key): Tally => entryIn(tallies, key, () => new Tally());
 
 function dayAround(time: number): { name: string; start: number; end: number } {
   const date = new Date(time);

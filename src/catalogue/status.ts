@@ -7,6 +7,7 @@ import { presentMoment } from '../analysis/present.ts';
 import type { StatusInput } from '../harnesses/harness.ts';
 import { cacheFolder, type Environment } from '../platform/environment.ts';
 import { orElse } from '../platform/files.ts';
+import { isOpenInClient } from '../reading/invocation.ts';
 import { foldPresent } from '../reading/present-fold.ts';
 import { Session } from '../session/session.ts';
 import { mayBeRewound } from './entry-gauge.ts';
@@ -31,7 +32,7 @@ export function situationOf(
 ): Situation {
   const folder = new IndexFolder(cacheFolder(environment));
   const { entry, checkpoint } = refreshIfReadable(folder, input.session, 'opening') ?? {};
-  const isOpen = () => input.session.harness.running?.(environment)?.some(([id]) => id === entry?.identity.id) ?? false;
+  const isOpen = () => isOpenInClient(input.session.harness, environment, entry?.identity.id);
   const rules = { preferences, policy: input.policyIn(entry?.identity.cwd ?? null) };
   if (!entry?.sizes || !checkpoint || mayBeRewound(entry, rules.policy)) return byFold(input, rules, now, isOpen);
   const events = input.eventsAfter(entry.standing);

@@ -21,3 +21,7 @@ export const runningSessions = ({ harnesses, environment }: Invocation): Running
       return list ? [[harness.id, new Map(list)]] : [];
     }),
   );
+
+/** Whether a client is known to have this session open. */
+export const isOpenInClient = (harness: Harness, environment: Environment, id: string | undefined): boolean =>
+  harness.running?.(environment)?.some(([own]) => own === id) ?? false;

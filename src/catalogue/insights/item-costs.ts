@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { HEAVY_KINDS, type Heavy, type HeavyKind, type SessionName } from '../../analysis/insights/insights.ts';
+import { entryIn } from '../../collections/entry-in.ts';
 import { addTo } from '../../collections/sums.ts';
 import { homeRelative, projectName, shortPath } from '../../text/plain-text.ts';
 import type { Group } from '../items/groups.ts';
@@ -36,10 +37,6 @@ const HEAVY_BY_SUBJECT: Record<string, HeavyKind> = {
 
 /** What is left by rounding, of a group that came and went before the period. */
 const NEGLIGIBLE_USD = 1e-9;
-
-function entryIn<Value>(values: Map<string, Value>, key: string, make: () => Value): Value {
-  return values.get(key) ?? (values.set(key, make()).get(key) as Value);
-}
 
 /** What files, commands, tools and config entries have cost, across sessions. */
 export class ItemCosts {

@@ -1,3 +1,4 @@
+import { addTo } from '../../collections/sums.ts';
 import { CATEGORIES } from '../../session/categories.ts';
 import { isEntry } from '../../session/ledger/conversation.ts';
 import { addTotals, type Entry } from '../../session/ledger/entries.ts';
@@ -29,7 +30,7 @@ export class Flow {
   #book(row: number, group: number, tokens: number): void {
     if (!tokens) return;
     this.changes.push(row, group, tokens);
-    this.#sizes.set(group, (this.#sizes.get(group) ?? 0) + tokens);
+    addTo(this.#sizes, group, tokens);
   }
 
   /** False unless it is the last window with steps added. */

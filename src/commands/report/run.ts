@@ -4,6 +4,7 @@ import { limitsAt } from '../../analysis/plan-limits.ts';
 import { limitReadingsFor } from '../../catalogue/limit-readings.ts';
 import { startupFilesOf } from '../../catalogue/session-config.ts';
 import { Failure } from '../../platform/failure.ts';
+import { isOpenInClient } from '../../reading/invocation.ts';
 import { hasUnrecordedMemory, inputsFor, type LoadedSession } from '../../reading/loaded-session.ts';
 import { foldPresent } from '../../reading/present-fold.ts';
 import { readRelatedFiles } from '../../reading/related-files.ts';
@@ -49,11 +50,8 @@ export async function report(name: string | undefined, options: ReportOptions): 
     inputs.startupFiles = startupFilesOf(loaded, invocation.environment).map((file) =>
       options.redact ? { ...file, label: 'Memory files' } : file,
     );
-  const overview = review(
-    loaded,
-    inputs,
-    options,
-    () => loaded.harness.running?.(invocation.environment)?.some(([id]) => id === loaded.session.id) ?? false,
+  const overview = review(loaded, inputs, options, () =>
+    isOpenInClient(loaded.harness, invocation.environment, loaded.session.id),
   );
   const related = readRelatedFiles(loaded, inputs, invocation, options.at === undefined ? Infinity : overview.now);
   const readings = options.at === undefined ? limitReadingsFor(loaded, inputs.policy, invocation.environment) : [];

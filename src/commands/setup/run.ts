@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline/promises';
+import { userSettingsPath } from '../../harnesses/claude-code/settings.ts';
 import { localSettingsPath } from '../../harnesses/claude-code/tuning.ts';
 import { currentEnvironment } from '../../platform/environment.ts';
 import { Failure } from '../../platform/failure.ts';
@@ -8,7 +9,7 @@ import { colorDepthOf } from '../shared/color-depth.ts';
 import { type CommonOptions, prepare } from '../shared/options.ts';
 import { pageWidth, printLines } from '../shared/output.ts';
 import { autoCompactChange } from './changes/auto-compact.ts';
-import { type ChangeOptions, userSettingsPath } from './changes/change.ts';
+import type { ChangeOptions } from './changes/change.ts';
 import { pluginChange } from './changes/plugin.ts';
 import { RECOMMENDED_CHANGES } from './changes/recommended.ts';
 import { statusLineChange } from './changes/status-line.ts';

@@ -21,9 +21,11 @@ export function managedFiles(folder = managedFolder()): string[] {
   ];
 }
 
+export const userSettingsPath = (environment: Environment): string => join(configFolder(environment), 'settings.json');
+
 /** The client's settings files, the one that wins first. */
 export function settingsFiles(environment: Environment, project: string | null): { scope: Scope; path: string }[] {
-  const user = join(configFolder(environment), 'settings.json');
+  const user = userSettingsPath(environment);
   const root = project && gitRootOf(project);
   const inFolders = (scope: Scope, name: string, folders: (string | null | undefined)[]) =>
     [...new Set(folders)]

@@ -17,7 +17,7 @@ import { newSessionLimits } from './limits.ts';
 import { chosenModel, withoutAlias } from './model-names.ts';
 import { otherGuard } from './other-guard.ts';
 import { configFolder } from './paths.ts';
-import { ClientSettings, settingsFiles } from './settings.ts';
+import { ClientSettings, settingsFiles, userSettingsPath } from './settings.ts';
 
 /** The client compacts this far below its auto-compact window. */
 const MARGIN_TOKENS = 33_000;
@@ -62,7 +62,7 @@ export function tuning({ environment, preferences, isHereOnly, now }: TuningRequ
     settings.isOn('FORCE_PROMPT_CACHING_5M') || settings.variable('CLAUDE_CODE_PROMPT_CACHE_TTL') !== '';
   const hasGuard = statIfAny(join(configFolder(environment), 'skills', 'ctxtop')) || otherGuard(environment);
   return {
-    file: isHereOnly ? localSettingsPath(environment) : join(configFolder(environment), 'settings.json'),
+    file: isHereOnly ? localSettingsPath(environment) : userSettingsPath(environment),
     compaction: obeys(windowForCompactingAt(dumbFrom))
       ? { dumbFrom, compactAt, smallest: SMALLEST_CAP - MARGIN_TOKENS }
       : null,

@@ -1,7 +1,8 @@
+import { userSettingsPath } from '../../../harnesses/claude-code/settings.ts';
 import { localSettingsPath, usualModel, windowForCompactingAt } from '../../../harnesses/claude-code/tuning.ts';
 import { resolveModel } from '../../../models/resolve.ts';
 import { formatLimit } from '../../../text/format.ts';
-import { type SetupChange, userSettingsPath } from './change.ts';
+import type { SetupChange } from './change.ts';
 
 export const autoCompactChange: SetupChange = {
   id: 'auto-compact',

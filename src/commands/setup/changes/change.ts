@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { configFolder } from '../../../harnesses/claude-code/paths.ts';
 import type { Environment } from '../../../platform/environment.ts';
 import type { PeriodOptions } from '../../insights/run.ts';
 import type { Prepared } from '../../shared/options.ts';
@@ -17,5 +15,3 @@ export interface SetupChange {
   /** Takes back what is plainly its own, though the record does not have it so. */
   undoUnrecorded?(draft: Draft, environment: Environment): void;
 }
-
-export const userSettingsPath = (environment: Environment): string => join(configFolder(environment), 'settings.json');

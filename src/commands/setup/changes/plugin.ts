@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import { version } from '../../../../package.json';
 import { otherGuard } from '../../../harnesses/claude-code/other-guard.ts';
 import { configFolder } from '../../../harnesses/claude-code/paths.ts';
+import { userSettingsPath } from '../../../harnesses/claude-code/settings.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { readText } from '../../../platform/files.ts';
 import { builtPath } from '../../../text/libraries.ts';
 import { ownCommand, ownShellCommand } from '../own-command.ts';
-import { type SetupChange, userSettingsPath } from './change.ts';
+import type { SetupChange } from './change.ts';
 
 const TIMEOUT_SECONDS = 5;
 

@@ -1,7 +1,8 @@
+import { userSettingsPath } from '../../../harnesses/claude-code/settings.ts';
 import { fieldsOf, textOf } from '../../../text/json-values.ts';
 import { shellWord } from '../../../text/plain-text.ts';
 import { ownShellCommand } from '../own-command.ts';
-import { type SetupChange, userSettingsPath } from './change.ts';
+import type { SetupChange } from './change.ts';
 
 /** Without this the client does not redraw the countdown while it is idle. */
 const REFRESH_SECONDS = 30;
