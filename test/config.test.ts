@@ -127,6 +127,13 @@ describe('skills and agents', () => {
     );
   });
 
+  test('a last use that is no possible time is left out', () => {
+    const lastUseWith = (lastUsedAt) =>
+      audit({ ...manySkills(1, 20), '~/.claude.json': { skillUsage: { s100: { usageCount: 1, lastUsedAt } } } })
+        .entries[0].lastUsedAt;
+    expect([1e12, 1e20, -1].map(lastUseWith)).toEqual([1e12, undefined, undefined]);
+  });
+
   test('past the budget, descriptions go to the most used skills and then in order, and one finding says so', () => {
     const skillUsage = { s124: { usageCount: 2, lastUsedAt: Date.now() } };
     const { entries, findings } = audit(

@@ -2,7 +2,7 @@ import type { Budget, ConfigEntry } from '../../../config/config.ts';
 import { isTrue, scalarOf } from '../../../config/front-matter.ts';
 import { notLoaded } from '../../../config/resolver.ts';
 import { checkAgainstSpec, shadow, skillEntry } from '../../../config/skill-file.ts';
-import { countOf, fieldsOf } from '../../../text/json-values.ts';
+import { countOf, epochOf, fieldsOf, numberOf } from '../../../text/json-values.ts';
 import { toLabel } from '../../../text/plain-text.ts';
 import { scopeOf } from './instruction-files.ts';
 import { builtInSkills, type ListedSkill, listingLength, skillsLeftBare } from './listing-budget.ts';
@@ -73,7 +73,7 @@ export function skillEntries(
       override === 'name-only' ? bare : `${bare}: ${text.length > cap ? `${text.slice(0, cap - 1)}…` : text}`;
     const entry = skillEntry(skill, { name: skill.name, scope: skill.scope, line: note ? null : line }, count);
     const { usageCount, lastUsedAt } = fieldsOf(project.state.skillUsage[skill.name]);
-    if (countOf(usageCount)) entry.lastUsedAt = Number(lastUsedAt) || undefined;
+    if (countOf(usageCount)) entry.lastUsedAt = epochOf(numberOf(lastUsedAt)) ?? undefined;
     const winner = winners.get(skill.name);
     if (winner) return shadow(files, entry, winner);
     if (!note) winners.set(skill.name, skill.path);
